@@ -1,0 +1,14 @@
+#!/bin/sh
+# Compiles the runtime for Java 8 into a JAR whose bytes depend only on the sources and the compiler.
+# Usage: build-jar.sh JAVAC JAR OUT.jar SOURCE...
+set -eu
+javac=$1 jar=$2 out=$3
+shift 3
+classes=$(mktemp -d)
+trap 'rm -rf "$classes"' EXIT
+"$javac" --release 8 -encoding UTF-8 -Xlint:all,-options -g:source,lines -d "$classes" "$@"
+find "$classes" -exec env TZ=UTC0 touch -t 200001010000 {} +
+rm -f "$out"
+out=$(cd "$(dirname "$out")" && pwd)/$(basename "$out")
+cd "$classes"
+find prfruntime -type f | LC_ALL=C sort | TZ=UTC0 xargs "$jar" --create --no-manifest --file "$out"

@@ -1,0 +1,91 @@
+#include "base/arena.h"
+
+#include "base/memory.h"
+
+enum { ALIGNMENT = 8, FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *older;
+    size_t size;
+    _Alignas(ALIGNMENT) uint8_t bytes[];
+} ArenaBlock;
+
+static void free_blocks(ArenaBlock *block) {
+    while (block) {
+        ArenaBlock *older = block->older;
+        free(block);
+        block = older;
+    }
+}
+
+void arena_finish(Arena *arena) {
+    free_blocks(arena->newest);
+    *arena = (Arena){0};
+}
+
+void arena_reset(Arena *arena) {
+    if (arena->newest) {
+        free_blocks(arena->newest->older);
+        arena->newest->older = NULL;
+    }
+    arena->used = 0;
+}
+
+static void add_block(Arena *arena, size_t needed) {
+    size_t size = arena->newest ? arena->newest->size * 2 : FIRST_BLOCK;
+    size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
+    size = size < needed ? needed : size;
+    ArenaBlock *block = memory_alloc(sizeof *block + size);
+    block->older = arena->newest;
+    block->size = size;
+    arena->newest = block;
+    arena->used = 0;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    /* The first test spares the usual small request a division. */
+    if ((count | size) >> 15 && size && count > SIZE_MAX / 4 / size) {
+        memory_exhausted();
+    }
+    size_t total = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!arena->newest || arena->newest->size - arena->used < total) {
+        add_block(arena, total);
+    }
+    arena->used += total;
+    return arena->newest->bytes + arena->used - total;
+}
+
+void *arena_zeroed(Arena *arena, size_t count, size_t size) {
+    return memset(arena_alloc(arena, count, size), 0, count * size);
+}
+
+Span arena_copy(Arena *arena, Span bytes) {
+    uint8_t *copy = arena_alloc(arena, bytes.size + 1, 1);
+    if (bytes.size) {
+        memcpy(copy, bytes.data, bytes.size);
+    }
+    copy[bytes.size] = 0;
+    return (Span){copy, bytes.size};
+}
+
+const char *arena_string(Arena *arena, Span text) {
+    return (const char *)arena_copy(arena, text).data;
+}
+
+const char *arena_printf(Arena *arena, const char *format, ...) {
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *copy = arena_string(arena, buffer_span(&text));
+    buffer_finish(&text);
+    return copy;
+}
+
+void *arena_grow(Arena *arena, const void *items, size_t *capacity, size_t item_size) {
+    size_t old = *capacity;
+    *capacity = old ? old * 2 : 8;
+    void *grown = arena_alloc(arena, *capacity, item_size);
+    return old ? memcpy(grown, items, old * item_size) : grown;
+}

@@ -1,0 +1,21 @@
+threads = dependency('threads')
+base = declare_dependency(
+  link_with: static_library(
+    'base',
+    files(
+      'arena.c',
+      'buffer.c',
+      'error.c',
+      'file.c',
+      'java_name.c',
+      'memory.c',
+      'output_file.c',
+      'text.c',
+      'workers.c',
+    ),
+    include_directories: source_root,
+    dependencies: threads,
+  ),
+  include_directories: source_root,
+  dependencies: threads,
+)

@@ -1,0 +1,6 @@
+# Each module names what it depends on; the order below is the direction of those dependencies.
+source_root = include_directories('.')
+cc.has_header('uthash.h', required: true)
+
+subdir('base')
+subdir('cli')

@@ -1,0 +1,23 @@
+import functools
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+import harness  # noqa: E402  (its asserts are rewritten only if it is imported after the call above)
+
+
+def pytest_generate_tests(metafunc):
+    if "jdk" in metafunc.fixturenames:
+        metafunc.parametrize("jdk", harness.all_jdks(), ids=lambda jdk: f"jdk{jdk.version}")
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory):
+    """program(name) compiles tests/programs/<name> once and gives its folder of classes."""
+
+    @functools.lru_cache(maxsize=None)
+    def compiled(name, **options):
+        return harness.compile_java(harness.PROGRAMS / name, tmp_path_factory.mktemp("classes"), **options)
+
+    return compiled

@@ -1,0 +1,135 @@
+"""Runs the built programs and real JVMs.
+
+PRF_BUILD is the build folder. PRF_TEST_JDKS lists further JDK homes, separated by colons; a test that takes
+the `jdk` fixture runs on each of them and on the JDK of the `javac` on PATH.
+"""
+
+import csv
+import functools
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("PRF_BUILD", ROOT / "build")).resolve()
+PRFINSTRUMENT = BUILD / "src/cli/prfinstrument"
+PRFTRACE = BUILD / "src/cli/prftrace"
+RUNTIME_JAR = BUILD / "runtime-java/prf-runtime.jar"
+PROGRAMS = ROOT / "tests/programs"
+DEBIAN_JARS = Path("/usr/share/java")
+
+
+def run(*command, status=0, env=None, timeout=120, **options):
+    """Runs a command and checks its exit status, unless `status` is None."""
+    result = subprocess.run(
+        [str(word) for word in command],
+        capture_output=True,
+        encoding="utf-8",
+        errors="backslashreplace",
+        env={**os.environ, "LC_ALL": "C.UTF-8", **(env or {})},
+        timeout=timeout,
+        **options,
+    )
+    assert "Sanitizer" not in result.stderr and "runtime error:" not in result.stderr, result.stderr
+    assert status in (None, result.returncode), f"{command}\n{result.stdout[-3000:]}\n{result.stderr[-3000:]}"
+    return result
+
+
+@dataclass(frozen=True)
+class Jdk:
+    home: Path
+    version: int
+
+    @staticmethod
+    def at(home):
+        home = Path(home).resolve()
+        banner = run(home / "bin/java", "-version").stderr
+        return Jdk(home, int(re.search(r'version "(?:1\.)?(\d+)', banner)[1]))
+
+    def java(self, *arguments, **options):
+        return run(self.home / "bin/java", *arguments, **options)
+
+    def javac(self, *arguments, **options):
+        return run(self.home / "bin/javac", "-encoding", "UTF-8", *arguments, **options)
+
+
+@functools.lru_cache(maxsize=None)
+def default_jdk():
+    return Jdk.at(Path(shutil.which("javac")).resolve().parents[1])
+
+
+@functools.lru_cache(maxsize=None)
+def all_jdks():
+    others = [Jdk.at(home) for home in os.environ.get("PRF_TEST_JDKS", "").split(":") if home]
+    return sorted(
+        {jdk.version: jdk for jdk in [*others, default_jdk()]}.values(), key=lambda jdk: jdk.version
+    )
+
+
+def class_path(*entries):
+    return ":".join(str(entry) for entry in entries)
+
+
+def compile_java(sources, classes, release=8, libraries=(), jdk=None):
+    """Compiles every .java file under `sources` into `classes`, with debug tables."""
+    classes.mkdir(parents=True, exist_ok=True)
+    (jdk or default_jdk()).javac(
+        *("--release", release, "-g", "-Xlint:all,-options", "-Werror"),
+        *("-cp", class_path(classes, *libraries), "-d", classes),
+        *sorted(Path(sources).rglob("*.java")),
+    )
+    return classes
+
+
+def files_under(folder):
+    paths = sorted(path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def make_jar(path, entries, manifest=None):
+    """Writes a JAR from a folder or a {name: bytes} mapping. `manifest` maps attributes to values."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as jar:
+        if manifest:
+            attributes = {"Manifest-Version": "1.0", **manifest}
+            jar.writestr(
+                "META-INF/MANIFEST.MF", "".join(f"{k}: {v}\r\n" for k, v in attributes.items()) + "\r\n"
+            )
+        for name, content in (entries if isinstance(entries, dict) else files_under(entries)).items():
+            jar.writestr(name, content)
+    return path
+
+
+def prfinstrument(*arguments, **options):
+    return run(PRFINSTRUMENT, *arguments, **options)
+
+
+def prftrace(*arguments, **options):
+    return run(PRFTRACE, *arguments, **options)
+
+
+def write_rules(folder, rules):
+    path = folder / "userprf.cfg"
+    path.write_bytes(rules if isinstance(rules, bytes) else rules.encode() + b"\n")
+    return path
+
+
+def instrument(source, out, rules, *arguments, **options):
+    """Rewrites `source` to `out` by `rules`, the text of a configuration file."""
+    return prfinstrument(source, out, "-c", write_rules(out.parent, rules), *arguments, **options)
+
+
+def report(folder, *arguments):
+    """The rows of `prftrace report` for the run started in `folder`, by method."""
+    document = json.loads(prftrace("report", "--format", "json", *arguments, cwd=folder).stdout)
+    return {row["method"]: row for row in document["methods"]}
+
+
+def dump(folder, *arguments):
+    """The records of `prftrace dump` for the run started in `folder`, each by column name."""
+    return list(csv.DictReader(io.StringIO(prftrace("dump", *arguments, cwd=folder).stdout)))
