@@ -3,4 +3,6 @@ source_root = include_directories('.')
 cc.has_header('uthash.h', required: true)
 
 subdir('base')
+subdir('trace')
+subdir('report')
 subdir('cli')

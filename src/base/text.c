@@ -97,6 +97,31 @@ void text_append_printable(Buffer *out, Span text) {
     }
 }
 
+bool text_matches(Span text, Span pattern) {
+    size_t at = 0;
+    size_t next = 0;
+    size_t after_star = 0; /* where to go on in the pattern once the last '*' has taken one more byte */
+    size_t star_end = 0;
+    while (at < text.size) {
+        if (next < pattern.size && pattern.data[next] == '*') {
+            after_star = ++next;
+            star_end = at;
+        } else if (next < pattern.size && pattern.data[next] == text.data[at]) {
+            next++;
+            at++;
+        } else if (after_star) {
+            next = after_star;
+            at = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    while (next < pattern.size && pattern.data[next] == '*') {
+        next++;
+    }
+    return next == pattern.size;
+}
+
 static int lower(int letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }

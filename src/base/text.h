@@ -19,6 +19,9 @@ void text_append_modified_utf8(Buffer *out, Span text);
  * \u001b, invalid bytes \xff. */
 void text_append_printable(Buffer *out, Span text);
 
+/* Whether all of `text` matches `pattern`, in which '*' stands for any run of characters. */
+bool text_matches(Span text, Span pattern);
+
 /* Equality that ignores the case of ASCII letters, in any locale. */
 bool text_is_ignoring_case(Span text, const char *word);
 

@@ -2,3 +2,6 @@ cli_common = declare_dependency(
   link_with: static_library('cli_common', files('message.c'), dependencies: base),
   dependencies: base,
 )
+
+subdir('trace_tool')
+executable('prftrace', trace_tool_sources, dependencies: [cli_common, report], install: true)

@@ -1,7 +1,27 @@
 package prfruntime.v1;
 
-/** What rewritten methods call. These five signatures and the two string formats are ABI version 1. */
-public final class Prf {
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
+
+/**
+ * What rewritten methods call. The five probes and the two string formats are ABI version 1.
+ *
+ * <p>The first probe may fire on a full stack, where loading or initializing a class can break it for good.
+ * So this class has no static initializer, and leaves start-up to a short-lived thread. It knows the recorder
+ * and the tokens only by JDK interfaces, because they may belong to another copy of the runtime.
+ */
+public final class Prf implements Runnable, Function<String, Object> {
+    private static final long PATIENCE_NANOS = 3_000_000_000L;
+
+    private static volatile Function<String, Object> recorder;
+    private static volatile Thread spawner;
+    private static volatile Thread starter;
+    private static volatile boolean spawned;
+    private static volatile long deadline;
+    private static long missedCalls;
+
     private Prf() {}
 
     /**
@@ -9,21 +29,134 @@ public final class Prf {
      * event ID, ID, class, method and descriptor. Returns the token that ends the call, possibly null.
      */
     public static Object enter(String probe) {
-        return null;
+        Function<String, Object> known = recorder;
+        return known != null ? known.apply(probe) : enterFirst(probe);
     }
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
-    public static void exit(Object call, int line) {}
+    public static void exit(Object call, int line) {
+        if (call != null) {
+            ((IntConsumer)call).accept(line);
+        }
+    }
 
     /** Ends a call with an exception. */
-    public static void fail(Throwable thrown, Object call) {}
+    @SuppressWarnings("unchecked")
+    public static void fail(Throwable thrown, Object call) {
+        if (call != null) {
+            ((Consumer<Throwable>)call).accept(thrown);
+        }
+    }
 
     /**
      * A constructor is about to call {@code super()} or {@code this()}, which no handler may cover.
      * {@code constructor} is a constant that names the callee: {@code com/sample/A.<init>.(I)V}.
      */
-    public static void delegate(Object call, String constructor) {}
+    public static void delegate(Object call, String constructor) {
+        if (call != null) {
+            try {
+                ((LongConsumer)call).accept(constructor.hashCode());
+            } catch (VirtualMachineError exhausted) {
+                // The constructor goes on unmarked, and its caller repairs what that may miss.
+            }
+        }
+    }
 
     /** That call returned. */
-    public static void resume(Object call) {}
+    public static void resume(Object call) {
+        if (call != null) {
+            try {
+                ((Runnable)call).run();
+            } catch (VirtualMachineError exhausted) {
+                // Its exit resumes it.
+            }
+        }
+    }
+
+    private static Object enterFirst(String probe) {
+        Thread current = Thread.currentThread();
+        if (current == spawner || current == starter) {
+            return null; // Our own work reached traced code: a class loader, say.
+        }
+        // Yielding, unlike parking or joining, leaves the thread's permit and interrupt status alone.
+        while (recorder == null && (spawned ? System.nanoTime() - deadline < 0 : spawn(current))) {
+            Thread.yield();
+        }
+        synchronized (Prf.class) {
+            if (recorder == null) {
+                missedCalls++;
+                return null;
+            }
+        }
+        return recorder.apply(probe);
+    }
+
+    /** Whether to go on waiting. After a failure, the next probe tries again. */
+    private static boolean spawn(Thread current) {
+        long now = System.nanoTime();
+        synchronized (Prf.class) {
+            if (spawner != null || spawned) {
+                return now - deadline < 0;
+            }
+            deadline = now + PATIENCE_NANOS;
+            spawner = current;
+        }
+        try {
+            startHelper(new Prf());
+            spawned = true;
+            return true;
+        } catch (SecurityException denied) {
+            giveUp(denied);
+            return false;
+        } catch (OutOfMemoryError | RuntimeException failure) {
+            return false;
+        } finally {
+            spawner = null;
+        }
+    }
+
+    static void startHelper(Runnable work) {
+        Thread helper = new Thread(work, "prf-start");
+        helper.setDaemon(true);
+        helper.setContextClassLoader(null);
+        helper.start();
+    }
+
+    private static void giveUp(Throwable cause) {
+        try {
+            Warning.print("tracing is off", cause);
+        } finally {
+            recorder = new Prf();
+        }
+    }
+
+    /** The start-up thread's work. */
+    @Override
+    public void run() {
+        synchronized (Prf.class) {
+            if (starter != null || recorder != null) {
+                return;
+            }
+            starter = Thread.currentThread();
+        }
+        try {
+            Function<String, Object> started = Startup.recorder();
+            long missed;
+            synchronized (Prf.class) {
+                missed = missedCalls;
+                recorder = started;
+            }
+            ((LongConsumer)started).accept(missed);
+        } catch (Throwable failure) {
+            giveUp(failure);
+        } finally {
+            starter = null;
+        }
+    }
+
+    /** The recorder of a run that could not start. */
+    @Override
+    public Object apply(String probe) {
+        return null;
+    }
 }

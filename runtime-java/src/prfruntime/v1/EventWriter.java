@@ -1,0 +1,283 @@
+package prfruntime.v1;
+
+import java.nio.ByteBuffer;
+
+/**
+ * The part of a lane that writes its stack's changes to event blocks; see docs/trace-format.md.
+ *
+ * <p>Whatever is written ends in two zero bytes, which the next record overwrites, so the block is sound at
+ * every moment. Without a block, events are only counted as dropped.
+ */
+abstract class EventWriter extends Slots {
+    static final int ENTER = 1;
+    static final int EXIT = 2;
+    static final int FAIL = 3;
+    static final int THREAD = 4;
+    static final int OPEN = 5;
+    static final int CALLEES = 6;
+    static final int CPU = 7;
+    static final int ASIDE = 8;
+    static final int RESUME = 9;
+
+    private static final int SHORT_SIZE = 6;
+    private static final int LONG_SIZE = 24;
+    /** The most that one event writes: three long records and the end mark. */
+    private static final int LARGEST_GROUP = 3 * LONG_SIZE + 8;
+    private static final int THREAD_SIZE = 18;
+    private static final int LONGEST_NAME = 200;
+    private static final int USUAL_BLOCK = 32 << 10;
+    private static final int LARGEST_BLOCK = 512 << 10;
+
+    final Recorder recorder;
+    final int id;
+    final boolean virtual;
+    private final ByteBuffer bytes;
+
+    /** Frame 0 stands for the untraced code below the outermost call. */
+    Frame[] frames = new Frame[4];
+    int depth;
+
+    int block;
+    int position;
+    /** A group of records may begin up to here. */
+    private int limit = -1;
+    /** Of the last record that has one. */
+    long time;
+    private int events;
+    private int blockNumber;
+    private int blockSize = Blocks.GRANULE;
+    /** Where the last CALLEES record ends. The next one replaces it, if nothing has followed. */
+    private int calleesEnd = -1;
+    long threadId;
+    private int threadHash;
+
+    EventWriter(Recorder recorder, int id, boolean virtual) {
+        this.recorder = recorder;
+        this.id = id;
+        this.virtual = virtual;
+        bytes = recorder.file.bytes;
+        time = System.nanoTime();
+    }
+
+    /** The clock, kept from running backwards. */
+    final long now() {
+        long now = System.nanoTime();
+        return now - time < 0 ? time : now;
+    }
+
+    final boolean hasRoom() {
+        return position <= limit;
+    }
+
+    final boolean fitsShortEntry(int key, long now) {
+        return ((now - time) >>> 26 | key >>> 20) == 0;
+    }
+
+    final boolean fitsShortExit(long now) {
+        return (now - time) >>> 30 == 0;
+    }
+
+    final void writeShortEntry(int key, long now) {
+        writeShort(1 | key << 2 | (now - time) << 22, now);
+    }
+
+    final void writeShortExit(int line, long now) {
+        writeShort(2 | line << 2 | (now - time) << 18, now);
+    }
+
+    private void writeShort(long record, long now) {
+        bytes.putLong(position, record);
+        position += SHORT_SIZE;
+        time = now;
+        events++;
+    }
+
+    /** The following methods come after {@link #makeRoom}. */
+    final void writeEntry(int key, long now) {
+        if (block != 0 && fitsShortEntry(key, now)) {
+            writeShortEntry(key, now);
+        } else {
+            writeEvent(ENTER, key, now, 0);
+        }
+    }
+
+    final void writeExit(int line, long now) {
+        if (block != 0 && fitsShortExit(now)) {
+            writeShortExit(line, now);
+        } else {
+            writeEvent(EXIT, line, now, 0);
+        }
+    }
+
+    final void writeEvent(int kind, int small, long now, long large) {
+        if (block == 0) {
+            recorder.dropEvent(now);
+        } else {
+            write(kind, small, now, large);
+            events++;
+        }
+        time = now;
+    }
+
+    /** A record with a zero at its end is written without it. */
+    final void write(int kind, int small, long first, long second) {
+        if (block != 0) {
+            int size = second == 0 && kind != CALLEES ? LONG_SIZE - 8 : LONG_SIZE;
+            bytes.putLong(position + 8, first);
+            bytes.putLong(position + 16, second);
+            publish(kind, size, small);
+        }
+    }
+
+    private void publish(int kind, int size, int small) {
+        bytes.putShort(position + size, (short)0);
+        bytes.putLong(position, (long)small << 32 | size << 16 | kind << 2 | 3);
+        position += size;
+    }
+
+    /** Says how long the innermost call that has an event has spent in its callees. */
+    final void writeCallees(long callees, long now) {
+        position = rewindPoint();
+        write(CALLEES, 0, now, callees);
+        calleesEnd = block == 0 ? -1 : position;
+        time = now;
+    }
+
+    /** Where to go back to, to undo what is written from now on. */
+    final int rewindPoint() {
+        return position == calleesEnd ? position - LONG_SIZE : position;
+    }
+
+    /** Takes back a tentative frame's entry. A CALLEES record must follow, as it sets the time anew. */
+    final void rewind(Frame frame) {
+        int point = frame.detail().rewindTo;
+        bytes.putShort(point, (short)0);
+        position = point;
+        calleesEnd = -1;
+        events--;
+    }
+
+    /** Keeps the entries of all open calls. */
+    final void keepEntries() {
+        for (int at = depth; frames[at].is(Frame.TENTATIVE | Frame.SILENT); at--) {
+            frames[at].state &= ~Frame.TENTATIVE;
+        }
+    }
+
+    /** Leaves in the end mark how many of the innermost calls are inside super() or this(). */
+    final void markDelegating(int calls) {
+        if (block != 0) {
+            bytes.putShort(position, (short)(calls << 2));
+        }
+    }
+
+    /** Says that the calling thread makes the events from here on. */
+    final void writeThread(long id) {
+        threadId = id;
+        threadHash = System.identityHashCode(Thread.currentThread());
+        if (position + THREAD_SIZE + nameSize() > limit) {
+            renew();
+        } else {
+            writeThread();
+        }
+    }
+
+    private static int nameSize() {
+        return Math.min(TraceFile.encodedSize(Thread.currentThread().getName()), LONGEST_NAME);
+    }
+
+    private void writeThread() {
+        int room = Math.min(LONGEST_NAME, limit - position - THREAD_SIZE);
+        int size = recorder.file.putText(position + THREAD_SIZE, Thread.currentThread().getName(), room);
+        bytes.putLong(position + 8, threadId);
+        bytes.putShort(position + 16, (short)(virtual ? 1 : 0));
+        publish(THREAD, THREAD_SIZE + size, threadHash);
+    }
+
+    /** Makes sure that a group of records fits, or that there is no block. */
+    final void makeRoom() {
+        if (position > limit && (block != 0 || recorder.blocks.hasEventRoom())) {
+            Headroom.require();
+            renew();
+        }
+    }
+
+    /** Goes on in a new block, which begins with the thread and its open calls and so decodes alone. */
+    private void renew() {
+        int written = depth;
+        while (frames[written].is(Frame.SILENT)) {
+            written--;
+        }
+        int kept = written;
+        while (frames[kept].is(Frame.TENTATIVE)) {
+            kept--;
+        }
+        int least = Blocks.HEADER_SIZE + THREAD_SIZE + nameSize() + LARGEST_GROUP + 8 * LONG_SIZE * written;
+        int wanted = Math.min(Math.max(blockSize, least + Blocks.GRANULE - 1), LARGEST_BLOCK);
+        int next;
+        synchronized (TraceFile.LOCK) {
+            next = recorder.blocks.takeEventBlock(wanted);
+            if (next == 0 && block != 0) {
+                keepEntries();
+                kept = written;
+                release();
+                next = recorder.blocks.takeEventBlock(wanted);
+            }
+            // Tentative entries move to the new block, where they can still be taken back.
+            if (next == 0 || 8 * LONG_SIZE * written > 2 * (recorder.blocks.size(next) - Blocks.GRANULE)) {
+                keepEntries();
+                kept = written;
+            } else if (kept < written) {
+                rewind(frames[kept + 1]);
+                events -= written - kept - 1;
+                time = frames[kept + 1].start;
+            }
+            release();
+            if (next == 0) {
+                blockNumber++; // The gap tells readers that events are missing.
+                return;
+            }
+            begin(next, kept);
+        }
+        for (int at = kept + 1; at <= written; at++) {
+            Frame frame = frames[at];
+            if (at == kept + 1 && frames[kept].is(Frame.HIDES)) {
+                writeCallees(frames[kept].callees, frame.start);
+            }
+            frame.detail().rewindTo = rewindPoint();
+            writeEntry(slots[frame.slot].id, frame.start);
+            if (frame.is(Frame.HIDES)) {
+                writeCallees(frame.callees, frame.start);
+            }
+        }
+    }
+
+    private void begin(int next, int open) {
+        int size = recorder.blocks.size(next);
+        block = next;
+        position = next + Blocks.HEADER_SIZE;
+        limit = next + size - LARGEST_GROUP;
+        blockSize = Math.min(2 * blockSize, USUAL_BLOCK);
+        bytes.putInt(next + Blocks.NUMBER, blockNumber++);
+        bytes.putLong(next + Blocks.START_TIME, time);
+        writeThread();
+        int listed = Math.min(open, (limit - position) / 2 / LONG_SIZE);
+        for (int at = 1; at <= listed; at++) {
+            write(OPEN, slots[frames[at].slot].id, frames[at].start, frames[at].callees);
+        }
+        bytes.putInt(next + Blocks.DEPTH, open);
+        bytes.putInt(next + Blocks.LISTED, listed);
+        bytes.putInt(next + Blocks.LANE, id);
+    }
+
+    /** Gives up the block. */
+    final void release() {
+        if (block != 0) {
+            synchronized (TraceFile.LOCK) {
+                recorder.blocks.close(block, position, events, time);
+            }
+            block = position = events = 0;
+            limit = calleesEnd = -1;
+        }
+    }
+}

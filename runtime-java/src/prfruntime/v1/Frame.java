@@ -1,0 +1,95 @@
+package prfruntime.v1;
+
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
+
+/**
+ * An open call, and its token. A lane reuses one frame for each depth. The fields that every call sets are
+ * primitives, which need no collector barrier. The interfaces are the probes, as {@link Prf} calls them.
+ */
+final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Runnable {
+    static final int OPEN = 1;
+    /** An exception from a callee has reached it. */
+    static final int REACHED = 1 << 1;
+    /** Some of its callees left no events. */
+    static final int HIDES = 1 << 2;
+    static final int CPU = 1 << 3;
+    /** Its entry event is taken back if it stays under the threshold. */
+    static final int TENTATIVE = 1 << 4;
+    /** It was counted on entry, and has no entry event. */
+    static final int SILENT = 1 << 5;
+    /** Silent, but timed. */
+    static final int SAMPLE = 1 << 6;
+    /** A constructor inside super() or this(). */
+    static final int DELEGATING = 1 << 7;
+    /** The constructor that it delegates to has been entered. */
+    static final int DELEGATED = 1 << 8;
+    /** The constructor that its caller delegates to. */
+    static final int DELEGATE = 1 << 9;
+    /** A delegating constructor that was taken off the stack, as it may have ended unseen. */
+    static final int ASIDE = 1 << 10;
+    /** On the top frame: the lane has an exit to catch up on. */
+    static final int OVERDUE = 1 << 11;
+    /** It is in the totals, though its end was then cut short by a full stack. */
+    static final int COUNTED = 1 << 12;
+
+    final Lane lane;
+    final int depth;
+    int slot;
+    int state;
+    /** While delegating: the name hash of the constructor that it calls. */
+    int delegate;
+    long start;
+    /** The time in its finished callees. */
+    long callees;
+    private Detail detail;
+
+    /** What only some calls need; apart, so that 100,000 waiting threads stay small. */
+    static final class Detail {
+        long cpuStart;
+        long cpuCallees;
+        /** Tentative: where its events begin. */
+        int rewindTo;
+        /** Reached: by what, and that exception's identity hash. */
+        Failure failure;
+        int thrown;
+        Constructors.Absence absence;
+    }
+
+    Frame(Lane lane, int depth) {
+        this.lane = lane;
+        this.depth = depth;
+    }
+
+    boolean is(int flags) {
+        return (state & flags) != 0;
+    }
+
+    Detail detail() {
+        if (detail == null) {
+            detail = new Detail();
+        }
+        return detail;
+    }
+
+    @Override
+    public void accept(int line) {
+        lane.exit(this, line & 0xffff);
+    }
+
+    @Override
+    public void accept(Throwable thrown) {
+        lane.end(this, 0, thrown);
+    }
+
+    @Override
+    public void accept(long constructor) {
+        Constructors.delegate(lane, this, (int)constructor);
+    }
+
+    @Override
+    public void run() {
+        Constructors.resume(lane, this);
+    }
+}

@@ -1,0 +1,49 @@
+package prfruntime.v1;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
+import java.util.zip.CRC32;
+
+/**
+ * Resolves at start-up every class that a probe can reach. Later, asking the class loader would run the
+ * application's code inside a probe: under our locks, on a full stack, or after the loader was closed.
+ */
+final class Preload {
+    private Preload() {}
+
+    static void classes() throws ClassNotFoundException {
+        // clang-format off
+        Class<?>[] reachable = {
+            Blocks.class, Catalog.class, Constructors.class, Constructors.Absence.class, CpuClock.class, EventWriter.class, Failure.class,
+            Frame.class, Frame.Detail.class, Headroom.class, Key.class, Lane.class, Lanes.class, Row.class,
+            Sampler.class, Slot.class, Slots.class, Table.class, TraceFile.class, Warning.class,
+
+            Arrays.class, ArrayList.class, AtomicLongFieldUpdater.class, Buffer.class, ByteBuffer.class,
+            Character.class, Class.class, Consumer.class, CRC32.class, FileDescriptor.class,
+            FileOutputStream.class, HashMap.class, IntConsumer.class, Integer.class, IOException.class,
+            LinkageError.class, Long.class, LongBuffer.class, LongConsumer.class, Math.class, Method.class,
+            OutOfMemoryError.class, RandomAccessFile.class, ReflectiveOperationException.class,
+            RuntimeException.class, SecurityException.class, StackOverflowError.class, String.class,
+            StringBuilder.class, System.class, Thread.class, ThreadLocal.class, Throwable.class,
+            VirtualMachineError.class, WeakReference.class,
+        };
+        // clang-format on
+        for (Class<?> type : reachable) {
+            Class.forName(type.getName());
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package prfruntime.v1;
+
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.LongBuffer;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/** Records the calls of one copy of the runtime, and of the copies that can see it. */
+final class Recorder implements Function<String, Object>, LongConsumer {
+    final TraceFile file;
+    final Blocks blocks;
+    final Catalog catalog;
+    final Lanes lanes = new Lanes(this);
+    final CpuClock cpuClock = new CpuClock();
+    private final ThreadLocal<WeakReference<Lane>> local = lanes.local;
+    private final LongBuffer words;
+
+    /** Needs the file's lock. */
+    Recorder(TraceFile file) throws IOException {
+        this.file = file;
+        words = file.words;
+        blocks = new Blocks(file);
+        catalog = new Catalog(file, blocks);
+    }
+
+    /** The rest of start-up, which must not hold the file's lock. */
+    void prepare() {
+        if ((words.get(TraceFile.CONTROL) & Control.CPU) != 0) {
+            cpuClock.run();
+        }
+    }
+
+    /** Begins a call. The volatile read that led here keeps the compiler from caching the control word. */
+    @Override
+    public Object apply(String probe) {
+        long control = words.get(TraceFile.CONTROL);
+        if (probe.charAt(0) > (control & Control.LEVEL)) {
+            return null;
+        }
+        try {
+            WeakReference<Lane> known = local.get();
+            Lane lane = known == null ? null : known.get();
+            if (lane == null || !lane.isMine()) {
+                lane = lanes.acquire(known);
+            }
+            return lane == null ? null : lane.enter(probe, control);
+        } catch (OutOfMemoryError full) {
+            accept(1);
+            return null;
+        }
+    }
+
+    /** Counts calls that could not be recorded at all. */
+    @Override
+    public void accept(long missedCalls) {
+        synchronized (TraceFile.LOCK) {
+            file.add(TraceFile.MISSED_CALLS, missedCalls);
+        }
+    }
+
+    long threshold() {
+        return words.get(TraceFile.CONTROL) >>> Control.THRESHOLD_SHIFT;
+    }
+
+    void dropEvent(long time) {
+        synchronized (TraceFile.LOCK) {
+            words.put(TraceFile.DROPPED_UNTIL, time);
+            file.add(TraceFile.DROPPED_EVENTS, 1);
+        }
+    }
+
+    int nextLaneId() {
+        synchronized (TraceFile.LOCK) {
+            return (int)(file.add(TraceFile.LANES, 1) % Integer.MAX_VALUE);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+#include "report/export.h"
+#include "cli/message.h"
+#include "cli/trace_tool/commands.h"
+#include "cli/trace_tool/session.h"
+
+enum { EXPORT_CHROME, EXPORT_FOLDED };
+
+int command_export(int argc, char **argv) {
+    static const char *const formats[] = {"chrome", "folded", NULL};
+    int format = EXPORT_CHROME;
+    uint64_t shortest = 0;
+    const Option options[] = {
+        {"format", 0, OPTION_CHOICE, &format, "FORMAT",
+         "a timeline, or stacks with self times in nanoseconds", formats},
+        {"shortest", 0, OPTION_DURATION, &shortest, "TIME", "leave shorter calls out of the timeline", NULL},
+    };
+    CommandLine line = {
+        .usage = "export [DIR] [OPTION]...",
+        .about = "The trace for other viewers. Perfetto reads chrome, flame graph tools read folded,\nand "
+                 "speedscope reads both.",
+        .examples = "  prftrace export --format chrome --shortest 10us -o trace.json\n"
+                    "  prftrace export --format folded -o trace.folded\n",
+    };
+    options_add(&line, options, COUNT_OF(options));
+    Session session = {0};
+    if (!session_begin(&session, &line, argc, argv)) {
+        return session_end(&session);
+    }
+    if (format == EXPORT_CHROME) {
+        export_chrome(&session.source.view, shortest, session.output.stream);
+    } else if (shortest) {
+        session.status = message_usage("--shortest is for --format chrome");
+    } else {
+        export_folded(&session.source.view, session.output.stream);
+    }
+    return session_end(&session);
+}

@@ -1,0 +1,14 @@
+trace_tool_sources = files(
+  'diff.c',
+  'dump.c',
+  'errors.c',
+  'export.c',
+  'main.c',
+  'options.c',
+  'report.c',
+  'session.c',
+  'set.c',
+  'slow.c',
+  'source.c',
+  'tree.c',
+)

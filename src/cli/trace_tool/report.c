@@ -1,0 +1,42 @@
+#include "cli/message.h"
+#include "cli/trace_tool/commands.h"
+#include "cli/trace_tool/session.h"
+#include "report/methods.h"
+
+enum { TEXT_ROWS = 40 };
+
+int command_report(int argc, char **argv) {
+    int sort = METRIC_TOTAL;
+    int grouping = GROUP_METHOD;
+    size_t limit = LIMIT_UNSET;
+    const Option options[] = {
+        {"sort", 's', OPTION_CHOICE, &sort, "COLUMN", "largest first", METRIC_NAMES},
+        {"group", 'g', OPTION_CHOICE, &grouping, "BY", "one row for each", GROUPING_NAMES},
+        {"limit", 'n', OPTION_NUMBER, &limit, "N", "at most N rows; 0 is all (default 40 in text)", NULL},
+    };
+    CommandLine line = {
+        .usage = "report [DIR] [OPTION]...",
+        .about = "Calls, errors, times and percentiles by method, exact for the whole run.\n"
+                 "TOTAL includes callees and counts a recursion once; SELF leaves out traced callees.",
+        .examples = "  prftrace report --sort self --limit 10\n"
+                    "  prftrace report --group package\n"
+                    "  prftrace report --thread 'http-*' --from 30s --format json\n",
+    };
+    options_add(&line, options, COUNT_OF(options));
+    Session session = {.writes_table = true, .selection.takes_wall_time = true};
+    View *view = &session.source.view;
+    if (!session_begin(&session, &line, argc, argv)) {
+        return session_end(&session);
+    }
+    if (sort >= METRIC_CPU && !view->has_cpu) {
+        message_error("--sort %s needs CPU times: run the program with -Dprf.cpu=true", METRIC_NAMES[sort]);
+        session.status = STATUS_FAILED;
+    } else if (sort == METRIC_CHARGED && !view->wall_timed) {
+        session.status = message_usage("--sort charged needs --walltime");
+    } else {
+        MethodsOptions chosen = {(Grouping)grouping, (Metric)sort, session_limit(&session, limit, TEXT_ROWS),
+                                 false};
+        methods_write(view, &chosen, session.output);
+    }
+    return session_end(&session);
+}

@@ -1,0 +1,73 @@
+#include "cli/trace_tool/session.h"
+
+#include "base/file.h"
+#include "cli/message.h"
+
+bool session_parse(Session *session, CommandLine *line, int argc, char **argv) {
+    static const char *const formats[] = {"text", "csv", "json", NULL};
+    const Option options[] = {
+        {"output", 'o', OPTION_TEXT, &session->output_path, "FILE", "write to this file", NULL},
+        {"format", 0, OPTION_CHOICE, &session->format, "FORMAT", "how to write the table", formats},
+    };
+    selection_add_options(&session->selection, line);
+    options_add(line, options, session->writes_table ? 2 : 1);
+    return options_parse(line, argc, argv, &session->status);
+}
+
+const char *session_folder(const CommandLine *line) {
+    return line->operand_count ? line->operands[0] : DEFAULT_TRACE_FOLDER;
+}
+
+static bool open_output(Session *session) {
+    session->output = (Output){stdout, (Format)session->format};
+    const char *path = session->output_path;
+    if (!path || strcmp(path, "-") == 0) {
+        return true;
+    }
+    VEC_EACH(Run *const, run, &session->source.trace.runs) {
+        if (file_is_same(path, (*run)->path)) {
+            message_error("cannot write %s: it is the trace itself", path);
+            return false;
+        }
+    }
+    Error error;
+    if (!output_file_open(&session->file, path, 0666, &error)) {
+        message_error("%s", error.text);
+        return false;
+    }
+    session->output.stream = session->file.stream;
+    return true;
+}
+
+bool session_open(Session *session, const char *path) {
+    session->status = source_open(&session->source, path, &session->selection);
+    if (session->status == STATUS_DONE && !open_output(session)) {
+        session->status = STATUS_FAILED;
+    }
+    return session->status == STATUS_DONE;
+}
+
+bool session_begin(Session *session, CommandLine *line, int argc, char **argv) {
+    line->most_operands = 1;
+    return session_parse(session, line, argc, argv) && session_open(session, session_folder(line));
+}
+
+int session_end(Session *session) {
+    Error error;
+    if (session->status == STATUS_DONE && session->file.stream &&
+        !output_file_commit(&session->file, false, &error)) {
+        message_error("%s", error.text);
+        session->status = STATUS_FAILED;
+    }
+    if (session->status == STATUS_DONE) {
+        fflush(stdout); /* The notes follow the table; main checks the stream. */
+        source_print_notes(&session->source);
+    }
+    output_file_finish(&session->file);
+    source_close(&session->source);
+    return session->status;
+}
+
+size_t session_limit(const Session *session, size_t given, size_t for_text) {
+    return given != LIMIT_UNSET ? given : session->format == FORMAT_TEXT ? for_text : 0;
+}

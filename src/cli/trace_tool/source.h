@@ -1,0 +1,38 @@
+/* From a path and the options that choose runs, threads, periods and methods, to an open view. */
+#ifndef CLI_TRACE_TOOL_SOURCE_H
+#define CLI_TRACE_TOOL_SOURCE_H
+
+#include "cli/trace_tool/options.h"
+#include "report/view.h"
+#include "trace/folder.h"
+
+typedef struct {
+    bool all;
+    size_t process;
+} RunChoice;
+
+typedef struct {
+    RunChoice runs;
+    const char *thread, *from, *to, *method, *id;
+    bool takes_wall_time;
+    const char *wall_time;
+} Selection;
+
+typedef struct {
+    Trace trace;
+    View view;
+} Source;
+
+#define DEFAULT_TRACE_FOLDER "prf-trace"
+
+void run_choice_add_options(RunChoice *choice, CommandLine *line);
+/* Lists the chosen runs, or says why there is none. Finish the folder either way. */
+bool run_choice_list(const RunChoice *choice, const char *path, TraceFolder *folder);
+
+void selection_add_options(Selection *selection, CommandLine *line);
+/* Names what it reads, and returns an exit status. Close the source either way. */
+int source_open(Source *source, const char *path, const Selection *selection);
+void source_print_notes(const Source *source);
+void source_close(Source *source);
+
+#endif

@@ -1,0 +1,37 @@
+/* Keeps the longest of the calls that it is offered, in bounded memory. */
+#ifndef REPORT_LONGEST_H
+#define REPORT_LONGEST_H
+
+#include "trace/replay.h"
+
+typedef struct {
+    Thread thread; /* the name is owned */
+    const Method *method;
+    uint32_t depth;
+    Outcome outcome;
+    const Failure *failure;
+    uint64_t start, duration;
+} LongCall;
+
+typedef struct {
+    size_t limit;
+    uint64_t least; /* a call must be this long to have a chance */
+    uint64_t offered;
+    VEC(LongCall) calls;
+} Longest;
+
+void longest_add(Longest *longest, const Thread *thread, const Call *call);
+/* Leaves at most `limit` calls, longest first. */
+void longest_sort(Longest *longest);
+void longest_finish(Longest *longest);
+
+static inline void longest_offer(Longest *longest, const Thread *thread, const Call *call) {
+    if (call_is_timed(call) || call->outcome == CALL_UNFINISHED) {
+        longest->offered++;
+        if (call_duration(call) >= longest->least) {
+            longest_add(longest, thread, call);
+        }
+    }
+}
+
+#endif

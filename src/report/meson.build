@@ -1,0 +1,26 @@
+report_dependencies = [trace, dependency('jansson')]
+report = declare_dependency(
+  link_with: static_library(
+    'report',
+    files(
+      '../cfg/walltime.c',
+      'call_tree.c',
+      'diff.c',
+      'dump.c',
+      'errors.c',
+      'export_chrome.c',
+      'export_folded.c',
+      'longest.c',
+      'methods.c',
+      'slow.c',
+      'summary.c',
+      'table.c',
+      'tree.c',
+      'unfinished.c',
+      'units.c',
+      'view.c',
+    ),
+    dependencies: report_dependencies,
+  ),
+  dependencies: report_dependencies,
+)

@@ -1,0 +1,212 @@
+#include "report/table.h"
+
+#include "base/text.h"
+#include "report/units.h"
+
+#include <inttypes.h>
+
+enum { JSON_FLAGS = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6), DEEPEST_INDENT = 40 };
+
+void row_set_number(json_t *row, const char *key, uint64_t value) {
+    json_object_set_new_nocheck(row, key, json_integer((json_int_t)value));
+}
+
+void row_set_if_known(json_t *row, const char *key, bool known, uint64_t value) {
+    json_object_set_new_nocheck(row, key, known ? json_integer((json_int_t)value) : json_null());
+}
+
+void row_set_text(json_t *row, const char *key, const char *text) {
+    json_object_set_new_nocheck(row, key, text ? json_string(text) : json_null());
+}
+
+void row_set_cpu(json_t *row, const View *view, const CpuTime *cpu) {
+    if (view->has_cpu) {
+        row_set_number(row, "cpu_calls", cpu->calls);
+        row_set_if_known(row, "cpu_ns", cpu->calls, cpu->total);
+        row_set_if_known(row, "waiting_ns", cpu->calls, cpu->waiting);
+        row_set_if_known(row, "self_cpu_ns", cpu->calls, cpu->self);
+        row_set_if_known(row, "self_waiting_ns", cpu->calls, cpu->waiting_self);
+    }
+}
+
+void csv_append_text(Buffer *out, Span text) {
+    Buffer safe = {0};
+    size_t first = 0;
+    while (first < text.size && text.data[first] == ' ') {
+        first++;
+    }
+    if (first < text.size && text.data[first] && strchr("=+-@", text.data[first])) {
+        buffer_u8(&safe, '\'');
+    }
+    text_append_printable(&safe, text);
+    /* Some spreadsheets split at semicolons. */
+    bool quoted = strpbrk(buffer_string(&safe), ",;\"") != NULL;
+    buffer_text(out, quoted ? "\"" : "");
+    for (size_t i = 0; i < safe.size; i++) {
+        buffer_text(out, safe.data[i] == '"' ? "\"" : "");
+        buffer_u8(out, safe.data[i]);
+    }
+    buffer_text(out, quoted ? "\"" : "");
+    buffer_finish(&safe);
+}
+
+static void write_scratch(Table *table) {
+    fputs(buffer_string(&table->scratch), table->output.stream);
+    table->scratch.size = 0;
+}
+
+static int append_json_piece(const char *piece, size_t size, void *out) {
+    buffer_append(out, (Span){(const uint8_t *)piece, size});
+    return 0;
+}
+
+void table_begin(Table *table, View *view, Output output, const char *name, const Column *columns,
+                 size_t count) {
+    *table = (Table){.view = view, .output = output};
+    unsigned absent = (view->has_cpu ? 0 : COLUMN_CPU) | (view->wall_timed ? 0 : COLUMN_CHARGED);
+    for (const Column *column = columns; column < columns + count; column++) {
+        if (!(column->flags & absent) && (column->title || output.format != FORMAT_TEXT)) {
+            size_t width = column->title ? strlen(column->title) : 0;
+            VEC_PUSH(&table->columns, (ColumnState){*column, width, !(column->flags & COLUMN_OPTIONAL)});
+        }
+    }
+    if (output.format == FORMAT_JSON) {
+        fprintf(output.stream, "{\"%s\": [", name);
+    } else if (output.format == FORMAT_CSV) {
+        for (size_t i = 0; i < table->columns.count; i++) {
+            fprintf(output.stream, "%s%c", table->columns.items[i].column.key,
+                    i + 1 < table->columns.count ? ',' : '\n');
+        }
+    }
+}
+
+static void append_csv_row(Table *table, const json_t *row) {
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const json_t *value = json_object_get(row, table->columns.items[i].column.key);
+        if (json_is_string(value)) {
+            csv_append_text(&table->scratch, span_of(json_string_value(value)));
+        } else if (value && !json_is_null(value)) {
+            json_dump_callback(value, append_json_piece, &table->scratch, JSON_FLAGS | JSON_ENCODE_ANY);
+        }
+        buffer_u8(&table->scratch, i + 1 < table->columns.count ? ',' : '\n');
+    }
+}
+
+static void append_member(Buffer *out, const json_t *row, const char *key) {
+    const char *text = json_string_value(json_object_get(row, key));
+    text_append_printable(out, span_of(text ? text : ""));
+}
+
+static void append_number(Buffer *out, const Column *column, const json_t *value, bool estimated) {
+    double real = json_number_value(value);
+    uint64_t bits = (uint64_t)json_integer_value(value);
+    uint64_t magnitude = real < 0 ? 0 - bits : bits;
+    buffer_text(out, estimated && column->kind == CELL_TIME ? "~" : "");
+    buffer_text(out, real < 0 ? "-" : real > 0 && column->flags & COLUMN_SIGNED ? "+" : "");
+    if (column->kind == CELL_PERCENT) {
+        buffer_printf(out, "%.1f%%", real < 0 ? -real : real);
+    } else {
+        buffer_text(out,
+                    column->kind == CELL_TIME ? units_duration(magnitude).text : units_count(magnitude).text);
+    }
+}
+
+static void append_text_cell(Buffer *out, const Column *column, const json_t *row) {
+    const json_t *value = json_object_get(row, column->key);
+    if (column->kind == CELL_TREE) {
+        int depth = (int)json_integer_value(json_object_get(row, "depth"));
+        buffer_printf(out, "%*s", 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "");
+        if (depth > DEEPEST_INDENT) {
+            buffer_printf(out, "[%d] ", depth);
+        }
+        append_member(out, row, column->key);
+        append_member(out, row, "suffix");
+    } else if (json_is_string(value)) {
+        append_member(out, row, column->key);
+    } else if (json_is_number(value)) {
+        append_number(out, column, value, json_is_true(json_object_get(row, "estimated")));
+    } else {
+        buffer_text(out, value ? "-" : "");
+    }
+}
+
+static void keep_text_row(Table *table, const json_t *row) {
+    append_member(&table->cells, row, "heading");
+    buffer_u8(&table->cells, 0);
+    VEC_EACH(ColumnState, state, &table->columns) {
+        size_t start = table->cells.size;
+        append_text_cell(&table->cells, &state->column, row);
+        size_t width = text_count_characters(span_from(buffer_span(&table->cells), start));
+        buffer_u8(&table->cells, 0);
+        const json_t *value = json_object_get(row, state->column.key);
+        state->width = width > state->width ? width : state->width;
+        state->used = state->used || json_string_length(value) || json_number_value(value) != 0;
+    }
+}
+
+void table_add(Table *table, json_t *row) {
+    if (table->output.format == FORMAT_TEXT) {
+        keep_text_row(table, row);
+    } else if (table->output.format == FORMAT_CSV) {
+        append_csv_row(table, row);
+    } else {
+        json_object_del(row, "heading");
+        json_object_del(row, "suffix");
+        buffer_text(&table->scratch, table->rows ? ",\n  " : "\n  ");
+        json_dump_callback(row, append_json_piece, &table->scratch, JSON_FLAGS);
+    }
+    write_scratch(table);
+    table->rows++;
+    json_decref(row);
+}
+
+/* Takes a row's cells from `cells`; without any, writes the titles. */
+static void write_text_line(Table *table, Span *cells) {
+    Buffer *line = &table->scratch;
+    VEC_EACH(const ColumnState, state, &table->columns) {
+        Span text = cells ? span_take_until(cells, 0) : span_of(state->column.title);
+        int padding = (int)(state->width - text_count_characters(text));
+        bool left = state->column.kind == CELL_TEXT || state->column.kind == CELL_TREE;
+        bool last = state + 1 == table->columns.items + table->columns.count;
+        if (state->used) {
+            buffer_printf(line, "%*s%.*s%*s", left ? 0 : padding, "", SPAN_ARG(text),
+                          left && !last ? padding + 2 : 2, "");
+        }
+    }
+    while (line->size && line->data[line->size - 1] == ' ') {
+        line->size--;
+    }
+    buffer_u8(line, '\n');
+    write_scratch(table);
+}
+
+static void write_text(Table *table) {
+    Span cells = buffer_span(&table->cells);
+    for (size_t i = 0; i < table->rows; i++) {
+        Span heading = span_take_until(&cells, 0);
+        if (heading.size) {
+            fprintf(table->output.stream, "%s%.*s\n", i ? "\n" : "", SPAN_ARG(heading));
+        }
+        if (heading.size || i == 0) {
+            write_text_line(table, NULL);
+        }
+        write_text_line(table, &cells);
+    }
+}
+
+void table_end(Table *table) {
+    view_conclude(table->view);
+    if (table->output.format == FORMAT_TEXT) {
+        write_text(table);
+    } else if (table->output.format == FORMAT_JSON) {
+        json_t *facts = view_facts(table->view);
+        buffer_text(&table->scratch, "\n],\n");
+        json_dump_callback(facts, append_json_piece, &table->scratch, JSON_FLAGS | JSON_EMBED);
+        buffer_text(&table->scratch, "}\n");
+        write_scratch(table);
+        json_decref(facts);
+    }
+    VEC_FINISH(&table->columns);
+    buffer_finish(&table->cells);
+    buffer_finish(&table->scratch);
+}

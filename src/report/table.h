@@ -1,0 +1,71 @@
+/* Writes rows as text, CSV or JSON. A row is a JSON object, and the columns say which members the other two
+ * formats show. Null means unknown. Two members are not columns: in text, "heading" is a line above the row,
+ * and "estimated" marks its times with a tilde. */
+#ifndef REPORT_TABLE_H
+#define REPORT_TABLE_H
+
+#include "report/view.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
+
+typedef struct {
+    FILE *stream;
+    Format format;
+} Output;
+
+typedef enum {
+    CELL_TEXT,
+    CELL_TREE, /* text, indented by the row's "depth" and followed by its "suffix" */
+    CELL_COUNT,
+    CELL_TIME,
+    CELL_PERCENT,
+} CellKind;
+
+enum {
+    COLUMN_OPTIONAL = 1, /* text leaves it out if it is zero or unknown in every row */
+    COLUMN_SIGNED = 2,
+    COLUMN_CPU = 4,     /* only for a trace with CPU time */
+    COLUMN_CHARGED = 8, /* only with a .walltime list */
+};
+
+typedef struct {
+    const char *key;
+    const char *title; /* NULL if text leaves it out */
+    CellKind kind;
+    unsigned flags;
+} Column;
+
+typedef struct {
+    Column column;
+    size_t width;
+    bool used;
+} ColumnState;
+
+typedef struct {
+    View *view;
+    Output output;
+    VEC(ColumnState) columns;
+    size_t rows;
+    Buffer cells; /* text: for each row its heading and its cells, each with a terminator */
+    Buffer scratch;
+} Table;
+
+/* `name` is the member of the JSON document that holds the rows. */
+void table_begin(Table *table, View *view, Output output, const char *name, const Column *columns,
+                 size_t count);
+/* Takes the row. */
+void table_add(Table *table, json_t *row);
+/* Concludes the view, whose facts end a JSON document. */
+void table_end(Table *table);
+
+void row_set_number(json_t *row, const char *key, uint64_t value);
+void row_set_if_known(json_t *row, const char *key, bool known, uint64_t value);
+/* NULL is unknown. */
+void row_set_text(json_t *row, const char *key, const char *text);
+/* Both clocks, as far as the view has them. */
+void row_set_cpu(json_t *row, const View *view, const CpuTime *cpu);
+
+/* Appends a CSV field that is text to a spreadsheet and to a terminal. */
+void csv_append_text(Buffer *out, Span text);
+
+#endif

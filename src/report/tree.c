@@ -1,0 +1,115 @@
+#include "report/tree.h"
+
+#include "report/units.h"
+
+static const Column COLUMNS[] = {
+    {"total_ns", "TOTAL", CELL_TIME, 0},
+    {"percent", "SHARE", CELL_PERCENT, 0},
+    {"self_ns", "SELF", CELL_TIME, 0},
+    {"cpu_ns", "CPU", CELL_TIME, COLUMN_CPU},
+    {"waiting_ns", "WAITING", CELL_TIME, COLUMN_CPU},
+    {"charged_ns", "CHARGED", CELL_TIME, COLUMN_CHARGED},
+    {"calls", "CALLS", CELL_COUNT, 0},
+    {"errors", "ERRORS", CELL_COUNT, COLUMN_OPTIONAL},
+    {"unfinished", "UNFINISHED", CELL_COUNT, COLUMN_OPTIONAL},
+    {"depth", NULL, CELL_COUNT, 0},
+    {"id", NULL, CELL_TEXT, 0},
+    {"method", "METHOD", CELL_TREE, 0},
+};
+
+uint32_t tree_next_shown(const CallTree *tree, uint32_t node, Pruning pruning, uint64_t *pruned) {
+    const Node *nodes = tree->nodes.items;
+    double least = (double)nodes[0].total * pruning.percent / 100;
+    node = call_tree_next(tree, node, true);
+    while (node &&
+           ((pruning.depth && nodes[node].depth > pruning.depth) || (double)nodes[node].total < least)) {
+        ++*pruned;
+        node = call_tree_next(tree, node, false);
+    }
+    return node;
+}
+
+void tree_explain_pruning(View *view, Pruning pruning, uint64_t pruned) {
+    if (pruned && pruning.depth) {
+        view_note(view, "branches below --depth or under --min are not shown (%s)", units_count(pruned).text);
+    } else if (pruned) {
+        view_note(view, "branches under %g%% of the time are not shown (%s); --min 0 shows all",
+                  pruning.percent, units_count(pruned).text);
+    }
+}
+
+static bool is_recursive(const Node *nodes, const Node *node) {
+    for (uint32_t outer = node->parent; outer; outer = nodes[outer].parent) {
+        if (nodes[outer].method == node->method) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Adds a node's figures along the way up through its callers. A recursive call is followed only as far as the
+ * call that it is inside of, which has its total. */
+static void add_callers(CallTree *callers, const Node *nodes, const Node *callee) {
+    bool recursive = is_recursive(nodes, callee);
+    CpuTime cpu = callee->cpu;
+    if (recursive) {
+        cpu.total = cpu.waiting = 0;
+    }
+    uint32_t place = 0;
+    for (const Node *step = callee; step != nodes; step = &nodes[step->parent]) {
+        place = call_tree_child(callers, place, step->method);
+        Node *sum = &callers->nodes.items[place];
+        sum->calls += callee->calls;
+        sum->errors += callee->errors;
+        sum->unfinished += callee->unfinished;
+        sum->total += recursive ? 0 : callee->total;
+        sum->self += callee->self;
+        cpu_time_add(&sum->cpu, &cpu);
+        if (step != callee && step->method == callee->method) {
+            break;
+        }
+    }
+}
+
+static void build_callers(CallTree *callers, View *view) {
+    CallTree whole;
+    call_tree_init(&whole, view);
+    view_replay(view, &(Consumer){.enter = call_tree_enter, .leave = call_tree_leave, .context = &whole});
+    /* A row here is about the callee, so the caller's place in a .walltime list says nothing. */
+    view->wall_timed = NULL;
+    call_tree_init(callers, view);
+    for (size_t i = 1; i < whole.nodes.count; i++) {
+        if (view_selects(view, whole.nodes.items[i].method)) {
+            add_callers(callers, whole.nodes.items, &whole.nodes.items[i]);
+        }
+    }
+    call_tree_link(callers, ORDER_BY_TOTAL);
+    call_tree_finish(&whole);
+}
+
+void tree_write(View *view, bool callers, Pruning pruning, Output output) {
+    CallTree tree;
+    if (callers) {
+        build_callers(&tree, view);
+    } else {
+        call_tree_build(&tree, view);
+    }
+    Table table;
+    table_begin(&table, view, output, "nodes", COLUMNS, COUNT_OF(COLUMNS));
+    uint64_t pruned = 0;
+    uint64_t calls = 0;
+    uint64_t cpu_calls = 0;
+    for (uint32_t index = 0; (index = tree_next_shown(&tree, index, pruning, &pruned));) {
+        const Node *node = &tree.nodes.items[index];
+        table_add(&table, call_tree_row(&tree, node));
+        calls += callers && node->parent ? 0 : node->calls;
+        cpu_calls += callers && node->parent ? 0 : node->cpu.calls;
+    }
+    if (table.rows == 0) {
+        view_note(view, "there are no calls to show");
+    }
+    view_explain_cpu(view, calls, cpu_calls);
+    tree_explain_pruning(view, pruning, pruned);
+    table_end(&table);
+    call_tree_finish(&tree);
+}

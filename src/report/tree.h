@@ -1,0 +1,19 @@
+/* `prftrace tree`: the merged call tree, or the callers of the selected methods. */
+#ifndef REPORT_TREE_H
+#define REPORT_TREE_H
+
+#include "report/call_tree.h"
+#include "report/table.h"
+
+typedef struct {
+    size_t depth;   /* the most levels to show; 0 for all */
+    double percent; /* paths with less of the whole time are left out */
+} Pruning;
+
+void tree_write(View *view, bool callers, Pruning pruning, Output output);
+
+/* Walks a linked tree like call_tree_next, past what the pruning leaves out, which it adds to `*pruned`. */
+uint32_t tree_next_shown(const CallTree *tree, uint32_t node, Pruning pruning, uint64_t *pruned);
+void tree_explain_pruning(View *view, Pruning pruning, uint64_t pruned);
+
+#endif

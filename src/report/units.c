@@ -1,0 +1,117 @@
+#include "report/units.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+#define SECOND UINT64_C(1000000000)
+
+Phrase units_duration(uint64_t nanoseconds) {
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    double value = (double)nanoseconds;
+    size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < COUNT_OF(units); unit++) {
+        value /= 1000;
+    }
+    int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+    Phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.*f %s", decimals, value, units[unit]);
+    return phrase;
+}
+
+Phrase units_count(uint64_t count) {
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    Phrase phrase = {{0}};
+    for (int i = 0, next = 0; i < length; i++) {
+        if (i && (length - i) % 3 == 0) {
+            phrase.text[next++] = ',';
+        }
+        phrase.text[next++] = digits[i];
+    }
+    return phrase;
+}
+
+Phrase units_moment(uint64_t time) {
+    time_t seconds = (time_t)(time / SECOND);
+    struct tm parts;
+    Phrase phrase;
+    size_t length =
+        strftime(phrase.text, sizeof phrase.text, "%Y-%m-%d %H:%M:%S", localtime_r(&seconds, &parts));
+    snprintf(phrase.text + length, sizeof phrase.text - length, ".%03" PRIu64, time % SECOND / 1000000);
+    return phrase;
+}
+
+Phrase units_utc(uint64_t time) {
+    time_t seconds = (time_t)(time / SECOND);
+    struct tm parts;
+    Phrase phrase;
+    size_t length =
+        strftime(phrase.text, sizeof phrase.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &parts));
+    snprintf(phrase.text + length, sizeof phrase.text - length, ".%09" PRIu64 "Z", time % SECOND);
+    return phrase;
+}
+
+bool units_parse_duration(const char *text, uint64_t *nanoseconds) {
+    static const struct {
+        const char *name;
+        double scale;
+    } units[] = {{"ns", 1},  {"us", 1e3},   {"\xc2\xb5s", 1e3}, {"ms", 1e6},
+                 {"s", 1e9}, {"min", 6e10}, {"h", 36e11}};
+    char *end = NULL;
+    double number = strtod(text, &end);
+    if (end == text || (size_t)(end - text) != strspn(text, "0123456789.")) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        bool named = text_is_ignoring_case(span_of(end + strspn(end, " ")), units[i].name);
+        if ((named || (number == 0 && !*end)) && number * units[i].scale < 1e18) {
+            *nanoseconds = (uint64_t)(number * units[i].scale + 0.5);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What follows the minutes: nothing, or seconds with up to nine decimals. */
+static bool parse_seconds(const char *text, uint64_t *nanoseconds) {
+    char duration[24];
+    *nanoseconds = 0;
+    return !*text || (*text == ':' && strlen(text) <= strlen(":59.999999999") &&
+                      snprintf(duration, sizeof duration, "%ss", text + 1) > 0 &&
+                      strspn(duration, "0123456789.") + 1 == strlen(duration) &&
+                      units_parse_duration(duration, nanoseconds) && *nanoseconds < 61 * SECOND);
+}
+
+static uint64_t local_time(struct tm parts, int days_later) {
+    parts.tm_mday += days_later;
+    parts.tm_sec = 0;
+    parts.tm_isdst = -1;
+    time_t seconds = mktime(&parts);
+    return seconds < 0 ? 0 : (uint64_t)seconds * SECOND;
+}
+
+bool units_parse_moment(const char *text, uint64_t start, uint64_t end, uint64_t *time) {
+    static const char *const layouts[] = {"%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y/%m/%d %H:%M"};
+    if (units_parse_duration(text, time)) {
+        *time += start;
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        time_t seconds = (time_t)(start / SECOND);
+        struct tm parts;
+        const char *rest = strptime(text, layouts[i], localtime_r(&seconds, &parts));
+        uint64_t more = 0;
+        if (rest && parse_seconds(rest, &more)) {
+            uint64_t same_day = local_time(parts, 0) + more;
+            uint64_t next_day = local_time(parts, 1) + more;
+            bool nearer = same_day < start && (next_day <= end || next_day - end < start - same_day);
+            *time = i == 0 && nearer ? next_day : same_day;
+            return true;
+        }
+    }
+    return false;
+}

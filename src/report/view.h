@@ -1,0 +1,62 @@
+/* What every view works from: a trace and the part of it that was asked for. A view also collects the notes
+ * that the reader needs in order to trust its numbers. */
+#ifndef REPORT_VIEW_H
+#define REPORT_VIEW_H
+
+#include "cfg/walltime.h"
+#include "trace/replay.h"
+
+#include <jansson.h>
+
+typedef struct {
+    bool warning; /* data is missing or damaged */
+    const char *text;
+} Note;
+
+typedef struct {
+    const Trace *trace;
+    const char *thread; /* a thread's ID, or a pattern for its name; NULL for all */
+    uint64_t from, to;  /* as in Scope */
+    bool *selected;     /* by method; NULL for all */
+    bool *wall_timed;   /* by method; NULL without a .walltime list */
+
+    bool has_cpu; /* CPU time was recorded, or asked for */
+    VEC(Note) notes;
+    bool reads_events; /* the result depends on the events that remain */
+    ReplaySummary replayed;
+    Arena arena;
+} View;
+
+void view_init(View *view, const Trace *trace);
+void view_finish(View *view);
+
+/* Selects the methods that match both patterns, of which either may be NULL. False if there is none. */
+bool view_select(View *view, const char *method_pattern, const char *id_pattern);
+/* Charges the listed methods wall time, and warns of each entry that names none. */
+void view_apply_wall_time(View *view, const WallTime *list);
+
+static inline bool view_selects(const View *view, const Method *method) {
+    return !view->selected || view->selected[method->index];
+}
+
+/* Whether only some threads or a period are wanted, which the totals cannot tell apart. */
+bool view_is_narrowed(const View *view);
+uint64_t view_events_dropped(const View *view);
+uint64_t view_start(const View *view);
+uint64_t view_end(const View *view);
+
+Scope view_scope(const View *view);
+/* Replays the view's threads and period for a result that depends on them. */
+void view_replay(View *view, const Consumer *consumer);
+
+/* Each adds its text once. */
+void view_note(View *view, const char *format, ...) PRINTF_LIKE(2, 3);
+void view_warn(View *view, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Says so if CPU time was wanted, and only some of the calls have it. */
+void view_explain_cpu(View *view, uint64_t calls, uint64_t cpu_calls);
+/* Adds the notes on what the trace lacks. Call it after the last replay. */
+void view_conclude(View *view);
+/* The runs, the losses and the notes, as members for a JSON document. */
+json_t *view_facts(const View *view);
+
+#endif

@@ -1,0 +1,189 @@
+/* Opens a run: finds its blocks, loads its tables and, if it is still being written, copies its events. */
+#include "trace/block.h"
+#include "trace/header.h"
+#include "trace/record.h"
+#include "trace/tables.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { FEWEST_KEY_IDS = 1 << 16, SMALLEST_KEY = 32, COPY_ATTEMPTS = 3 };
+
+typedef struct {
+    Run *run;
+    int descriptor;
+    uint64_t salt, length;
+    Buffer bytes, again;
+    uint64_t copied;
+    uint64_t blocks_found;
+    Arena arena;
+    VEC(Span) tables;
+} Scan;
+
+/* Finds the next block from `*offset` on. */
+static bool find_block(Scan *scan, uint64_t *offset, BlockHeader *header) {
+    for (; *offset < scan->length; *offset += BLOCK_GRANULE) {
+        block_read(scan->descriptor, *offset, BLOCK_HEADER_SIZE, &scan->bytes);
+        if (block_header_parse(buffer_span(&scan->bytes), header) &&
+            block_header_is_genuine(header, *offset, scan->salt)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Cuts a block that is being written to the whole records on which two readings agree. */
+static void keep_settled(Scan *scan, uint64_t offset) {
+    block_read(scan->descriptor, offset, scan->bytes.size, &scan->again);
+    size_t same = 0;
+    while (same < scan->again.size && scan->bytes.data[same] == scan->again.data[same]) {
+        same++;
+    }
+    Cursor cursor = cursor_at((Span){scan->bytes.data, same}, BLOCK_HEADER_SIZE);
+    Record record = {0};
+    do {
+        scan->bytes.size = cursor.position;
+    } while (record_next(&cursor, &record));
+}
+
+/* Reads a live run's block as it was at one moment. False if it is reused or keeps changing meanwhile. */
+static bool read_live_block(Scan *scan, uint64_t offset, BlockHeader *header) {
+    for (int attempt = 0; attempt < COPY_ATTEMPTS; attempt++) {
+        BlockHeader read;
+        Span records;
+        block_read(scan->descriptor, offset, header->size, &scan->bytes);
+        if (!block_header_parse(buffer_span(&scan->bytes), &read) || read.sequence != header->sequence ||
+            read.check != header->check) {
+            return false;
+        }
+        if (!read.closed) {
+            keep_settled(scan, offset);
+        }
+        if (block_records(buffer_span(&scan->bytes), &read, &records)) {
+            scan->bytes.size = BLOCK_HEADER_SIZE + records.size;
+            *header = read;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where a block that was never closed ends, by the run's clock. */
+static uint64_t last_time(Span bytes, uint64_t start) {
+    Cursor cursor = cursor_at(bytes, BLOCK_HEADER_SIZE);
+    Record record = {.time = start};
+    while (record_next(&cursor, &record)) {
+    }
+    return record.time;
+}
+
+static void add_event_block(Scan *scan, uint64_t offset, BlockHeader header) {
+    Run *run = scan->run;
+    uint64_t size = header.closed ? time_min(header.used, header.size) : header.size;
+    if (run->live) {
+        if (!read_live_block(scan, offset, &header)) {
+            run->events_dropped += header.events;
+            return;
+        }
+        offset = scan->copied;
+        size = fwrite(scan->bytes.data, 1, scan->bytes.size, run->events);
+        scan->copied += size;
+    } else if (!header.closed) {
+        block_read(scan->descriptor, offset, size, &scan->bytes);
+    }
+    if (header.lane != 0) { /* else its writer had not begun */
+        uint64_t end = header.closed ? header.end : last_time(buffer_span(&scan->bytes), header.start);
+        run->end = time_max(run->end, run_time(run, end));
+        VEC_PUSH(&run->blocks, (Block){(uint32_t)offset, (uint32_t)size, header.lane, header.number,
+                                       header.closed, header.listed == header.depth, header.start});
+    }
+}
+
+static void add_table_block(Scan *scan, uint64_t offset, const BlockHeader *header) {
+    block_read(scan->descriptor, offset + BLOCK_HEADER_SIZE, header->size - BLOCK_HEADER_SIZE, &scan->bytes);
+    VEC_PUSH(&scan->tables, arena_copy(&scan->arena, buffer_span(&scan->bytes)));
+}
+
+static void scan_blocks(Scan *scan, bool events, bool tables) {
+    struct stat status;
+    scan->length = fstat(scan->descriptor, &status) == 0 ? time_min((uint64_t)status.st_size, INT32_MAX) : 0;
+    BlockHeader header;
+    for (uint64_t offset = TRACE_HEADER_SIZE; find_block(scan, &offset, &header); offset += header.size) {
+        scan->blocks_found++;
+        if (header.kind == BLOCK_EVENTS && events) {
+            add_event_block(scan, offset, header);
+        } else if (header.kind == BLOCK_TABLE && tables) {
+            add_table_block(scan, offset, &header);
+        }
+    }
+}
+
+static int compare_blocks(const void *left, const void *right) {
+    const Block *a = left;
+    const Block *b = right;
+    return a->lane != b->lane ? (a->lane > b->lane) - (a->lane < b->lane)
+                              : (a->number > b->number) - (a->number < b->number);
+}
+
+static bool scan_live(Scan *scan, Error *error) {
+    Run *run = scan->run;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    run->end = time_max(run->end, (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec);
+    run->events = tmpfile();
+    if (run->events) {
+        /* The tables come last, so that they hold every key that the events name. */
+        scan_blocks(scan, true, false);
+        scan_blocks(scan, false, true);
+    }
+    return (run->events && fflush(run->events) == 0 && !ferror(run->events)) ||
+           ERROR_ERRNO(error, "cannot make a temporary copy of %s", run->path);
+}
+
+static bool scan_ended(Scan *scan, const TraceHeader *header, Error *error) {
+    Run *run = scan->run;
+    scan_blocks(scan, true, true);
+    run->bytes_missing = time_less(header->length, scan->length);
+    run->blocks_damaged = time_less(header->blocks, scan->blocks_found);
+    run->events = fdopen(scan->descriptor, "rb");
+    scan->descriptor = run->events ? -1 : scan->descriptor;
+    return run->events || ERROR_ERRNO(error, "cannot read %s", run->path);
+}
+
+bool trace_add_run(Trace *trace, const char *path, Error *error) {
+    TraceHeader header;
+    int descriptor = trace_header_open(path, O_RDONLY, &header, error);
+    if (descriptor < 0) {
+        return false;
+    }
+    Run *run = ARENA_NEW(&trace->arena, Run, 1);
+    *run = (Run){.path = trace_text(trace, span_of(path)),
+                 .program = trace_text(trace, span_of(header.program)),
+                 .process_id = header.process_id,
+                 .live = trace_header_is_live(&header, path),
+                 .wants_cpu = header.control.cpu,
+                 .start = header.start_ms * 1000000U,
+                 .end = header.start_ms * 1000000U,
+                 .clock_start = header.clock_start,
+                 .recorders = header.recorders,
+                 .events_dropped = header.events_dropped,
+                 .calls_missed = header.calls_missed};
+    run->dropped_until = header.events_dropped ? run_time(run, header.dropped_until) : run->start;
+    VEC_PUSH(&trace->runs, run);
+
+    Scan scan = {.run = run, .descriptor = descriptor, .salt = header.salt};
+    bool scanned = run->live ? scan_live(&scan, error) : scan_ended(&scan, &header, error);
+    VEC_SORT(&run->blocks, compare_blocks);
+    tables_load(trace, run, scan.tables.items, scan.tables.count,
+                FEWEST_KEY_IDS + scan.length / SMALLEST_KEY);
+    if (scan.descriptor >= 0) {
+        close(scan.descriptor);
+    }
+    buffer_finish(&scan.bytes);
+    buffer_finish(&scan.again);
+    arena_finish(&scan.arena);
+    VEC_FINISH(&scan.tables);
+    return scanned;
+}

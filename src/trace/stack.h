@@ -1,0 +1,51 @@
+/* One thread's open calls during a replay, and the arithmetic of their times. Where a JVM has several
+ * recorders, the lanes of one thread share a stack. */
+#ifndef TRACE_STACK_H
+#define TRACE_STACK_H
+
+#include "trace/replay.h"
+
+typedef struct {
+    Thread thread;
+    const Consumer *consumer; /* NULL if the thread is out of scope */
+    uint64_t from, to;
+    Call *calls;
+    uint32_t depth;
+    size_t capacity;
+} Stack;
+
+void stack_grow(Stack *stack);
+/* Ends the innermost call. The caller has set what only it knows: line, failure, CPU time. */
+void stack_pop(Stack *stack, Outcome outcome, uint64_t time);
+/* The innermost call of a lane, or NULL. */
+Call *stack_innermost(const Stack *stack, const void *lane);
+/* Takes note that a call has so far spent `callees` in its callees. Returns whether that reveals hidden time.
+ */
+bool stack_note_callees(const Stack *stack, Call *call, uint64_t callees, uint64_t time);
+/* After a gap in a lane's events: drops its calls as of `last_seen`, and goes on from `time` with `open`
+ * among the other lanes' calls. */
+void stack_restart(Stack *stack, const void *lane, uint64_t last_seen, const Call *open, size_t count,
+                   uint64_t time);
+
+/* The place for a new call. Fill it, then announce it. */
+static inline Call *stack_push(Stack *stack, const void *lane, const Method *method, uint64_t start) {
+    if (stack->depth + 1U >= stack->capacity) {
+        stack_grow(stack);
+    }
+    Call *call = &stack->calls[++stack->depth];
+    static const Call blank;
+    *call = blank;
+    call->method = method;
+    call->depth = stack->depth;
+    call->start = call->since = start;
+    call->lane = lane;
+    return call;
+}
+
+static inline void stack_announce(const Stack *stack, Call *call) {
+    if (stack->consumer && stack->consumer->enter) {
+        stack->consumer->enter(stack->consumer->context, &stack->thread, call);
+    }
+}
+
+#endif

@@ -1,0 +1,98 @@
+/* One or more runs, opened for reading: their keys and totals in memory, and an index of their event blocks.
+ * Times are nanoseconds since 1970, and all text is valid UTF-8 that lives as long as the trace. */
+#ifndef TRACE_TRACE_H
+#define TRACE_TRACE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "trace/totals.h"
+
+#include <stdio.h>
+
+/* A traced method with its ID, event ID and level. Runs that agree on all of them share it. */
+typedef struct {
+    uint32_t index;   /* in the trace's methods */
+    const char *name; /* com.sample.A.run(int) */
+    const char *package, *class_name, *method_name, *descriptor;
+    const char *id;
+    uint16_t event_id;
+    Totals totals; /* of its finished calls */
+} Method;
+
+/* The exceptions of one class that began in one method and got no further than another. */
+typedef struct {
+    uint32_t index;
+    const char *exception;
+    const Method *origin;
+    const Method *stopper; /* NULL if they left the outermost traced call */
+    uint64_t count;
+} Failure;
+
+/* What a run's key ID stands for. Neither, for a kind that this version does not know. */
+typedef struct {
+    Method *method;
+    Failure *failure;
+} Key;
+
+typedef struct {
+    uint32_t offset, size;
+    uint32_t lane, number;
+    bool closed;
+    bool lists_stack; /* it names all the calls that were open at its start */
+    uint64_t start;   /* by the run's clock */
+} Block;
+
+typedef struct {
+    const char *path;
+    const char *program;
+    uint64_t process_id;
+    bool live;
+    bool wants_cpu; /* prf.cpu is on */
+    uint64_t start, end;
+    uint64_t clock_start; /* the run's clock at `start` */
+    uint64_t recorders;
+    uint64_t events_dropped, dropped_until;
+    uint64_t calls_missed;
+    uint64_t bytes_missing;  /* from the end of the file */
+    uint64_t blocks_damaged; /* a replay may find more */
+
+    FILE *events;      /* the file, or for a live run a copy that holds still */
+    VEC(Block) blocks; /* by lane and number */
+    VEC(Key) keys;
+} Run;
+
+typedef struct {
+    VEC(Run *) runs;
+    VEC(Method *) methods;
+    VEC(Failure *) failures;
+    Method *other;   /* what found no room in the runtime's tables */
+    Method *unknown; /* what damage or dropped events left without a name */
+    Method *hidden;  /* for views, to stand for the calls that left no events */
+    Failure *other_failure;
+
+    Arena arena;
+    struct Name *names;
+} Trace;
+
+void trace_init(Trace *trace);
+/* Adds the run in a trace file. Damage beyond the header is no failure: the run says what was skipped. */
+bool trace_add_run(Trace *trace, const char *path, Error *error);
+void trace_finish(Trace *trace);
+
+/* Find or add a key. `probe` is the description that the rewriter gave it. */
+Method *trace_method(Trace *trace, Span probe);
+Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const Method *stopper);
+/* Appends text from a trace as valid UTF-8 without a NUL. */
+void trace_append_text(Buffer *out, Span text);
+const char *trace_text(Trace *trace, Span text);
+
+static inline uint64_t run_time(const Run *run, uint64_t clock) {
+    return clock - run->clock_start + run->start;
+}
+
+static inline Key run_key(const Run *run, uint64_t id) {
+    return id < run->keys.count ? run->keys.items[id] : (Key){0};
+}
+
+#endif
