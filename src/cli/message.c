@@ -51,6 +51,10 @@ void message_init(const char *program) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+const char *message_program(void) {
+    return state.program;
+}
+
 void message_set_quiet(bool quiet) {
     state.quiet = quiet;
 }

@@ -9,6 +9,7 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 /* Names the program, and makes running out of memory or file size an ordinary failure. */
 void message_init(const char *program);
+const char *message_program(void);
 /* Drops notes and plain lines; warnings and errors remain. */
 void message_set_quiet(bool quiet);
 

@@ -1,9 +1,8 @@
-report_dependencies = [trace, dependency('jansson')]
+report_dependencies = [cfg, trace, dependency('jansson')]
 report = declare_dependency(
   link_with: static_library(
     'report',
     files(
-      '../cfg/walltime.c',
       'call_tree.c',
       'diff.c',
       'dump.c',

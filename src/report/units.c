@@ -1,5 +1,6 @@
 #include "report/units.h"
 
+#include "base/duration.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -55,27 +56,6 @@ Phrase units_utc(uint64_t time) {
     return phrase;
 }
 
-bool units_parse_duration(const char *text, uint64_t *nanoseconds) {
-    static const struct {
-        const char *name;
-        double scale;
-    } units[] = {{"ns", 1},  {"us", 1e3},   {"\xc2\xb5s", 1e3}, {"ms", 1e6},
-                 {"s", 1e9}, {"min", 6e10}, {"h", 36e11}};
-    char *end = NULL;
-    double number = strtod(text, &end);
-    if (end == text || (size_t)(end - text) != strspn(text, "0123456789.")) {
-        return false;
-    }
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        bool named = text_is_ignoring_case(span_of(end + strspn(end, " ")), units[i].name);
-        if ((named || (number == 0 && !*end)) && number * units[i].scale < 1e18) {
-            *nanoseconds = (uint64_t)(number * units[i].scale + 0.5);
-            return true;
-        }
-    }
-    return false;
-}
-
 /* What follows the minutes: nothing, or seconds with up to nine decimals. */
 static bool parse_seconds(const char *text, uint64_t *nanoseconds) {
     char duration[24];
@@ -83,7 +63,7 @@ static bool parse_seconds(const char *text, uint64_t *nanoseconds) {
     return !*text || (*text == ':' && strlen(text) <= strlen(":59.999999999") &&
                       snprintf(duration, sizeof duration, "%ss", text + 1) > 0 &&
                       strspn(duration, "0123456789.") + 1 == strlen(duration) &&
-                      units_parse_duration(duration, nanoseconds) && *nanoseconds < 61 * SECOND);
+                      duration_parse(duration, nanoseconds) && *nanoseconds < 61 * SECOND);
 }
 
 static uint64_t local_time(struct tm parts, int days_later) {
@@ -96,7 +76,7 @@ static uint64_t local_time(struct tm parts, int days_later) {
 
 bool units_parse_moment(const char *text, uint64_t start, uint64_t end, uint64_t *time) {
     static const char *const layouts[] = {"%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y/%m/%d %H:%M"};
-    if (units_parse_duration(text, time)) {
+    if (duration_parse(text, time)) {
         *time += start;
         return true;
     }

@@ -18,8 +18,6 @@ Phrase units_moment(uint64_t time);
 /* 2026-01-31T09:45:00.123456789Z */
 Phrase units_utc(uint64_t time);
 
-/* "0", or a number with ns, us, ms, s, min or h. */
-bool units_parse_duration(const char *text, uint64_t *nanoseconds);
 /* A duration since `start`, a date and a time, or a time of day on the day that puts it nearest to the
  * period from `start` to `end`. */
 bool units_parse_moment(const char *text, uint64_t start, uint64_t end, uint64_t *time);

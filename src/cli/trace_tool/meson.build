@@ -4,7 +4,6 @@ trace_tool_sources = files(
   'errors.c',
   'export.c',
   'main.c',
-  'options.c',
   'report.c',
   'session.c',
   'set.c',

@@ -1,3 +1,4 @@
+#include "base/duration.h"
 #include "base/file.h"
 #include "cli/message.h"
 #include "cli/trace_tool/commands.h"
@@ -46,8 +47,7 @@ static bool assign(Control *control, const char *assignment) {
     case SETTING_LEVEL:
         return parse_level(value + 1, &control->level);
     case SETTING_THRESHOLD:
-        return units_parse_duration(value + 1, &control->threshold) &&
-               control->threshold <= LONGEST_THRESHOLD;
+        return duration_parse(value + 1, &control->threshold) && control->threshold <= LONGEST_THRESHOLD;
     case SETTING_CPU:
         return parse_flag(value + 1, &control->cpu);
     case SETTING_ADAPTIVE:

@@ -2,7 +2,7 @@
 #ifndef CLI_TRACE_TOOL_SOURCE_H
 #define CLI_TRACE_TOOL_SOURCE_H
 
-#include "cli/trace_tool/options.h"
+#include "cli/options.h"
 #include "report/view.h"
 #include "trace/folder.h"
 

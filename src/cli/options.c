@@ -1,8 +1,8 @@
-#include "cli/trace_tool/options.h"
+#include "cli/options.h"
 
+#include "base/duration.h"
 #include "base/text.h"
 #include "cli/message.h"
-#include "report/units.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -32,7 +32,7 @@ static void append_choices(Buffer *out, const char *const *choices) {
 }
 
 static void print_help(const CommandLine *line) {
-    printf("Usage: prftrace %s\n\n%s\n\nOptions:\n", line->usage, line->about);
+    printf("Usage: %s %s\n\n%s\n\nOptions:\n", message_program(), line->usage, line->about);
     Buffer text = {0};
     VEC_EACH(const Option, option, &line->options) {
         text.size = 0;
@@ -67,7 +67,7 @@ static bool store(const Option *option, const char *text) {
         return end > text && (size_t)(end - text) == strspn(text, "0123456789.") &&
                (!*end || strcmp(end, "%") == 0);
     case OPTION_DURATION:
-        return units_parse_duration(text, option->target);
+        return duration_parse(text, option->target);
     case OPTION_CHOICE:
         return (*(int *)option->target = options_find_choice(option->choices, text)) >= 0;
     }
@@ -121,8 +121,8 @@ static bool read_options(CommandLine *line, int argc, char **argv, const char *l
     line->operands = argv + optind;
     line->operand_count = (size_t)(argc - optind);
     if (line->operand_count > line->most_operands) {
-        *status = message_usage("unexpected '%s'; the usage is: prftrace %s",
-                                line->operands[line->most_operands], line->usage);
+        *status = message_usage("unexpected '%s'; the usage is: %s %.*s", line->operands[line->most_operands],
+                                message_program(), (int)strcspn(line->usage, "\n"), line->usage);
     }
     return line->operand_count <= line->most_operands;
 }

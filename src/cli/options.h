@@ -1,6 +1,6 @@
 /* A command's options, declared as a table that both parses them and prints their help. */
-#ifndef CLI_TRACE_TOOL_OPTIONS_H
-#define CLI_TRACE_TOOL_OPTIONS_H
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
 
 #include "base/memory.h"
 
@@ -26,7 +26,7 @@ typedef struct {
 } Option;
 
 typedef struct {
-    const char *usage; /* after "prftrace " */
+    const char *usage; /* after the program's name */
     const char *about;
     const char *examples;
     size_t most_operands;

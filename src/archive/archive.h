@@ -1,0 +1,92 @@
+/* A ZIP file, a folder or a single class file as a list of entries that can be read, changed and saved.
+ * Reading and replacing different entries is safe from several threads; nothing else is. */
+#ifndef ARCHIVE_ARCHIVE_H
+#define ARCHIVE_ARCHIVE_H
+
+#include "archive/codec.h"
+#include "base/arena.h"
+#include "base/memory.h"
+
+enum {
+    ARCHIVE_ENTRY_LIMIT_MIB = 64,    /* for a class or a manifest */
+    ARCHIVE_NESTED_LIMIT_MIB = 2048, /* for a compressed archive inside another */
+    ARCHIVE_DEPTH_LIMIT = 8,
+    /* The classes and archives inside a file may expand to this many times its size, plus the allowance. */
+    ARCHIVE_EXPANSION_LIMIT = 100,
+    ARCHIVE_EXPANSION_ALLOWANCE_MIB = 256,
+};
+
+typedef enum { ARCHIVE_ZIP, ARCHIVE_FOLDER, ARCHIVE_CLASS } ArchiveKind;
+
+/* What an entry's name says it is. */
+typedef enum { ENTRY_OTHER, ENTRY_FOLDER, ENTRY_CLASS, ENTRY_ARCHIVE } EntryRole;
+typedef enum { ENTRY_KEPT, ENTRY_REPLACED, ENTRY_ADDED, ENTRY_REMOVED } EntryState;
+
+typedef struct Archive Archive;
+
+typedef struct {
+    Span name; /* with slashes; a folder's ends in one */
+    uint64_t size;
+    EntryRole role;
+    EntryState state;
+    bool is_shadowed; /* a later entry has the same name, and that is the one Java loads */
+    Archive *nested;
+
+    /* For the backends. */
+    bool is_deflated;
+    uint32_t crc;
+    uint64_t stored_size;
+    uint8_t *replacement; /* owned, as it will be stored */
+    Span record;          /* in a ZIP file's central directory */
+} ArchiveEntry;
+
+struct Archive {
+    ArchiveKind kind;
+    const char *place; /* the path; for a nested one, as in app.war!/WEB-INF/lib/a.jar */
+    Archive *parent;
+    Span name_in_parent;
+    VEC(ArchiveEntry) entries;
+
+    /* For the backends. */
+    Arena arena;
+    Span bytes;
+    bool is_mapped;
+    Buffer inflated;
+    uint64_t expansion_left; /* kept by the outermost ZIP file */
+    struct ZipFile *zip;
+    struct EntryName *names;
+};
+
+/* A folder is scanned at once, leaving out `excluded` (which may be NULL). */
+Archive *archive_open(const char *path, const char *excluded, Error *error);
+/* `bytes` must outlive the archive. */
+Archive *archive_open_bytes(Span bytes, const char *place, Error *error);
+/* Closes the nested archives too. Accepts NULL. */
+void archive_close(Archive *archive);
+
+typedef enum { NESTED_OPENED, NESTED_NOT_AN_ARCHIVE, NESTED_DAMAGED, NESTED_FAILED } NestedStatus;
+
+/* Sets `entry->nested`, or `error`. FAILED is a fault of the outer archive, or a limit that was passed. */
+NestedStatus archive_open_nested(Archive *archive, ArchiveEntry *entry, Codec *codec, Error *error);
+
+/* The entry that Java would load. Like every pointer to an entry, it lasts until the next archive_add. */
+ArchiveEntry *archive_find(const Archive *archive, Span name);
+void archive_append_place(const Archive *archive, const ArchiveEntry *entry, Buffer *out);
+/* Like ERROR_AT, with the entry as the place. */
+bool archive_error_at(const Archive *archive, const ArchiveEntry *entry, Error *error);
+
+/* `content` lies in `storage` or in the archive. It is checked against the entry's CRC. */
+bool archive_read(const Archive *archive, const ArchiveEntry *entry, Codec *codec, Buffer *storage,
+                  Span *content, Error *error);
+
+/* These copy `content`. A replaced entry keeps its compression method and all that describes it. */
+void archive_replace(ArchiveEntry *entry, Codec *codec, Span content);
+/* Replaces the entry of that name, or adds it at the end along with any folders that lead to it. */
+void archive_add(Archive *archive, Span name, Codec *codec, Span content);
+
+/* Changes inside nested archives count. */
+bool archive_is_changed(const Archive *archive);
+/* Writes a file whole or not at all; a folder gets no file until all are ready. Only closing may follow. */
+bool archive_save(Archive *archive, const char *path, Error *error);
+
+#endif

@@ -1,0 +1,173 @@
+#include "classfile/pool.h"
+
+#include "base/hash.h"
+
+enum { EXPECTED_ADDITIONS = 64 };
+
+/* The size after the tag; a Utf8 constant's text follows. */
+static const uint8_t body_sizes[] = {
+    [CONSTANT_UTF8] = 2,           [CONSTANT_INTEGER] = 4,
+    [CONSTANT_FLOAT] = 4,          [CONSTANT_LONG] = 8,
+    [CONSTANT_DOUBLE] = 8,         [CONSTANT_CLASS] = 2,
+    [CONSTANT_STRING] = 2,         [CONSTANT_FIELDREF] = 4,
+    [CONSTANT_METHODREF] = 4,      [CONSTANT_INTERFACE_METHODREF] = 4,
+    [CONSTANT_NAME_AND_TYPE] = 4,  [CONSTANT_METHOD_HANDLE] = 3,
+    [CONSTANT_METHOD_TYPE] = 2,    [CONSTANT_DYNAMIC] = 4,
+    [CONSTANT_INVOKE_DYNAMIC] = 4, [CONSTANT_MODULE] = 2,
+    [CONSTANT_PACKAGE] = 2,
+};
+
+bool pool_read(Pool *pool, Cursor *cursor, Arena *arena, Error *error) {
+    size_t count = cursor_be16(cursor);
+    if (count == 0 || count > cursor_remaining(cursor)) {
+        return ERROR_SET(error, "the constant pool is cut short");
+    }
+    Span *constants = arena_alloc(arena, count + EXPECTED_ADDITIONS, sizeof *constants);
+    *pool = (Pool){.arena = arena, .constants = {constants, count, count + EXPECTED_ADDITIONS}};
+    constants[0] = (Span){0};
+    for (size_t i = 1; i < count; i++) {
+        size_t start = cursor->position;
+        uint8_t tag = cursor_u8(cursor);
+        size_t size = tag < COUNT_OF(body_sizes) ? body_sizes[tag] : 0;
+        cursor_take(cursor, tag == CONSTANT_UTF8 ? cursor_be16(cursor) : size);
+        if (cursor->failed) {
+            return ERROR_SET(error, "the constant pool is cut short");
+        }
+        if (size == 0) {
+            return ERROR_SET(error, "constant %zu is of the unknown kind %u", i, tag);
+        }
+        constants[i] = span_slice(cursor->bytes, start, cursor->position);
+        if (tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) {
+            constants[++i] = (Span){0};
+        }
+    }
+    return true;
+}
+
+void pool_write(const Pool *pool, Buffer *out) {
+    buffer_be16(out, (uint16_t)pool->constants.count);
+    /* Neighbours in memory are copied as one. */
+    Span run = {0};
+    VEC_EACH(Span, constant, &pool->constants) {
+        if (run.size && constant->data == run.data + run.size) {
+            run.size += constant->size;
+        } else {
+            buffer_append(out, run);
+            run = *constant;
+        }
+    }
+    buffer_append(out, run);
+}
+
+Cursor pool_body(const Pool *pool, size_t index, ConstantTag tag) {
+    bool found = tag != CONSTANT_NONE && pool_tag(pool, index) == tag;
+    return cursor_at(found ? pool->constants.items[index] : (Span){0}, 1);
+}
+
+Span pool_text(const Pool *pool, size_t index, ConstantTag tag) {
+    Cursor body = pool_body(pool, index, tag);
+    return pool_utf8(pool, cursor_be16(&body));
+}
+
+MemberRef pool_member(const Pool *pool, size_t index) {
+    ConstantTag tag = pool_tag(pool, index);
+    bool has_owner = tag >= CONSTANT_FIELDREF && tag <= CONSTANT_INTERFACE_METHODREF;
+    if (!has_owner && tag != CONSTANT_DYNAMIC && tag != CONSTANT_INVOKE_DYNAMIC) {
+        return (MemberRef){0};
+    }
+    Cursor body = pool_body(pool, index, tag);
+    uint16_t owner = cursor_be16(&body);
+    Cursor name_and_type = pool_body(pool, cursor_be16(&body), CONSTANT_NAME_AND_TYPE);
+    MemberRef member = {.owner = pool_text(pool, has_owner ? owner : 0, CONSTANT_CLASS)};
+    member.name = pool_utf8(pool, cursor_be16(&name_and_type));
+    member.descriptor = pool_utf8(pool, cursor_be16(&name_and_type));
+    return member;
+}
+
+MemberRef pool_handle_target(const Pool *pool, size_t index) {
+    Cursor body = pool_body(pool, index, CONSTANT_METHOD_HANDLE);
+    cursor_u8(&body);
+    return pool_member(pool, cursor_be16(&body));
+}
+
+/* The bucket that holds `constant`, or the free one where it belongs. */
+static uint16_t *find_bucket(const Pool *pool, Span constant) {
+    unsigned hash = 0;
+    HASH_VALUE(constant.data, constant.size, hash);
+    for (;; hash++) {
+        uint16_t *bucket = &pool->buckets[hash & (pool->bucket_count - 1)];
+        if (*bucket == 0 || span_equal(pool->constants.items[*bucket], constant)) {
+            return bucket;
+        }
+    }
+}
+
+/* A table of indices rather than uthash: every rewritten class builds one, and it must cost little. */
+static void build_buckets(Pool *pool) {
+    for (pool->bucket_count = 256; pool->bucket_count < pool->constants.count * 3;) {
+        pool->bucket_count *= 2;
+    }
+    pool->buckets = ARENA_NEW(pool->arena, uint16_t, pool->bucket_count);
+    for (size_t i = 1; i < pool->constants.count; i++) {
+        ConstantTag tag = pool_tag(pool, i);
+        if (tag == CONSTANT_UTF8 || tag == CONSTANT_CLASS) {
+            *find_bucket(pool, pool->constants.items[i]) = (uint16_t)i;
+        }
+    }
+}
+
+static uint16_t add(Pool *pool, Span constant) {
+    if (pool->bucket_count < pool->constants.count * 2) {
+        build_buckets(pool);
+    }
+    uint16_t *bucket = find_bucket(pool, constant);
+    if (*bucket == 0 && pool->constants.count >= UINT16_MAX) {
+        pool->overflowed = true;
+    } else if (*bucket == 0) {
+        *bucket = (uint16_t)pool->constants.count;
+        ARENA_PUSH(pool->arena, &pool->constants, constant);
+    }
+    return *bucket;
+}
+
+static Span encode(Pool *pool, ConstantTag tag, size_t first, Span rest) {
+    uint8_t *bytes = arena_alloc(pool->arena, 3 + rest.size, 1);
+    bytes[0] = (uint8_t)tag;
+    bytes[1] = (uint8_t)(first >> 8);
+    bytes[2] = (uint8_t)first;
+    if (rest.size) {
+        memcpy(bytes + 3, rest.data, rest.size);
+    }
+    return (Span){bytes, 3 + rest.size};
+}
+
+uint16_t pool_add_utf8(Pool *pool, Span text) {
+    if (text.size > UINT16_MAX) {
+        pool->overflowed = true;
+        return 0;
+    }
+    return add(pool, encode(pool, CONSTANT_UTF8, text.size, text));
+}
+
+uint16_t pool_add_text(Pool *pool, ConstantTag tag, Span text) {
+    uint16_t utf8 = pool_add_utf8(pool, text);
+    return utf8 ? add(pool, encode(pool, tag, utf8, (Span){0})) : 0;
+}
+
+static uint16_t add_pair(Pool *pool, ConstantTag tag, uint16_t first, uint16_t second) {
+    const uint8_t rest[] = {(uint8_t)(second >> 8), (uint8_t)second};
+    return first && second ? add(pool, encode(pool, tag, first, (Span){rest, sizeof rest})) : 0;
+}
+
+uint16_t pool_add_method(Pool *pool, MemberRef method) {
+    uint16_t owner = pool_add_text(pool, CONSTANT_CLASS, method.owner);
+    uint16_t name = pool_add_utf8(pool, method.name);
+    uint16_t descriptor = pool_add_utf8(pool, method.descriptor);
+    return add_pair(pool, CONSTANT_METHODREF, owner,
+                    add_pair(pool, CONSTANT_NAME_AND_TYPE, name, descriptor));
+}
+
+void pool_replace_utf8(Pool *pool, size_t index, Span text) {
+    pool->constants.items[index] = encode(pool, CONSTANT_UTF8, text.size, text);
+    pool->bucket_count = 0;
+}

@@ -1,0 +1,14 @@
+/* Finding and reading userprf.cfg, with the messages of Hitachi's manual. */
+#ifndef CLI_INSTRUMENT_TOOL_CONFIGURATION_H
+#define CLI_INSTRUMENT_TOOL_CONFIGURATION_H
+
+#include "cfg/rules.h"
+
+/* `path` and `jdk_home` may be NULL. False, with the reason printed, unless there is at least one valid rule.
+ */
+bool configuration_load(RuleSet *rules, const char *path, const char *jdk_home);
+
+/* Prints [UPR]<date>text. An `essential` line is printed under --quiet too. */
+void configuration_log(bool essential, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,10 @@
+instrument_tool_sources = files(
+  'argument_files.c',
+  'configuration.c',
+  'list.c',
+  'main.c',
+  'report.c',
+  'settings.c',
+  'starter.c',
+  'summary_json.c',
+)

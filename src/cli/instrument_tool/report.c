@@ -1,0 +1,117 @@
+#include "cli/instrument_tool/configuration.h"
+#include "cli/instrument_tool/run.h"
+#include "cli/message.h"
+
+#include <ctype.h>
+
+enum { MOST_SHOWN = 10 };
+
+static const struct {
+    bool is_note;
+    bool is_miss;
+    const char *others; /* what to call those past the first few; NULL shows all */
+} kinds[FINDING_KIND_COUNT] = {
+    [FINDING_UNMATCHED_RULE] = {.is_miss = true},
+    [FINDING_UNTRACED] = {.is_miss = true},
+    [FINDING_HIDDEN_TARGET] = {.is_miss = true},
+    [FINDING_UNREADABLE] = {.others = "entries were copied as they are"},
+    [FINDING_OVER_LIMIT] = {.is_miss = true, .others = "methods are past the limit"},
+    [FINDING_CLASS_PATH] = {.is_note = true, .others = "entries were left out of the class path"},
+    [FINDING_MISSING_SUPERTYPE] = {.others = "supertypes were not found"},
+    [FINDING_METHOD_REFERENCE] = {.is_note = true, .others = "method references were met"},
+};
+
+size_t run_count_misses(const Run *run) {
+    size_t count = run->rules.problems.count;
+    for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        count += kinds[kind].is_miss ? run->findings.of_kind[kind].count : 0;
+    }
+    return count;
+}
+
+void run_report_findings(const Run *run) {
+    VEC_EACH(const RewrittenClass, class, &run->result.classes) {
+        configuration_log(true, "BCI process %s.<class=%s>",
+                          class->has_failures ? "failed" : "finished successfully", class->name);
+    }
+    if (run->plan.over_limit) {
+        configuration_log(true, "BCI count exceeded a limit.");
+    }
+    for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        void (*print)(const char *, ...) = kinds[kind].is_note ? message_note : message_warning;
+        size_t count = run->findings.of_kind[kind].count;
+        size_t shown =
+            kinds[kind].others && !run->settings->verbose && count > MOST_SHOWN + 1 ? MOST_SHOWN : count;
+        for (size_t i = 0; i < shown; i++) {
+            print("%s", run->findings.of_kind[kind].items[i]);
+        }
+        if (shown < count) {
+            print("%zu more %s; --verbose names them", count - shown, kinds[kind].others);
+        }
+    }
+}
+
+static void add_part(Buffer *list, size_t count, const char *one, const char *many) {
+    if (count) {
+        buffer_printf(list, "%s%zu %s", list->size ? ", " : "", count, count == 1 ? one : many);
+    }
+}
+
+static void report_left_out(const Run *run) {
+    const Findings *findings = &run->findings;
+    Buffer list = {0};
+    add_part(&list, run->result.untraced_methods, "method that cannot take probes",
+             "methods that cannot take probes");
+    add_part(&list, run->plan.over_limit, "method past --limit", "methods past --limit");
+    add_part(&list,
+             findings->of_kind[FINDING_HIDDEN_TARGET].count + findings->of_kind[FINDING_UNREADABLE].count,
+             "unreadable entry", "unreadable entries");
+    add_part(&list, run->rules.problems.count, "bad line", "bad lines");
+    add_part(&list, findings->of_kind[FINDING_UNMATCHED_RULE].count, "rule that selects nothing",
+             "rules that select nothing");
+    if (list.size) {
+        message_plain("Left out, as said above: %s.", buffer_string(&list));
+    }
+    buffer_finish(&list);
+}
+
+static void append_shell_word(Buffer *out, const char *word) {
+    bool is_plain = true;
+    for (const char *at = word; *at; at++) {
+        is_plain &= isalnum((unsigned char)*at) || (unsigned char)*at >= 0x80 || strchr("/._-+,=:@%", *at);
+    }
+    buffer_text(out, is_plain ? "" : "'");
+    for (; *word; word++) {
+        buffer_printf(out, *word == '\'' ? "'\\'%c" : "%c", *word);
+    }
+    buffer_text(out, is_plain ? "" : "'");
+}
+
+static void report_next_step(const Run *run) {
+    const Settings *settings = run->settings;
+    if (run->needs_standalone_runtime) {
+        message_plain("Next: run your program with %s on its class path, then: prftrace report",
+                      settings->runtime_jar ? settings->runtime_jar : "prf-runtime.jar (see --runtime-jar)");
+    } else if (run->is_executable) {
+        Buffer out = {0};
+        append_shell_word(&out, settings->out);
+        message_plain("Next: java -jar %s && prftrace report", buffer_string(&out));
+        buffer_finish(&out);
+    } else {
+        message_plain("Next: run your program with %s, then: prftrace report", settings->out);
+    }
+}
+
+void run_report_summary(const Run *run) {
+    const RewriteResult *result = &run->result;
+    Buffer earlier = {0};
+    if (result->already_traced_methods) {
+        buffer_printf(&earlier, " (%zu already had probes)", result->already_traced_methods);
+    }
+    message_plain("Traced %zu method%s in %zu class%s%s.", result->traced_methods,
+                  result->traced_methods == 1 ? "" : "s", result->traced_classes,
+                  result->traced_classes == 1 ? "" : "es", buffer_string(&earlier));
+    buffer_finish(&earlier);
+    report_left_out(run);
+    report_next_step(run);
+}

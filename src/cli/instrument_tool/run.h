@@ -1,0 +1,33 @@
+/* One run of prfinstrument, and what can be printed of it. */
+#ifndef CLI_INSTRUMENT_TOOL_RUN_H
+#define CLI_INSTRUMENT_TOOL_RUN_H
+
+#include "cli/instrument_tool/settings.h"
+#include "rewrite/rewrite.h"
+
+typedef struct {
+    const Settings *settings;
+    Workers workers;
+    RuleSet rules;
+    Findings findings;
+    Input input;
+    Plan plan;
+    RewriteResult result;
+    bool needs_standalone_runtime, is_executable;
+} Run;
+
+/* list.c */
+void run_print_targets(const Run *run);
+/* starter.c */
+bool run_print_starter(const Run *run, Error *error);
+
+/* report.c */
+void run_report_findings(const Run *run);
+void run_report_summary(const Run *run);
+/* How many things --strict objects to. */
+size_t run_count_misses(const Run *run);
+
+/* summary_json.c. `failure` is NULL after a successful run. */
+void run_append_summary_json(const Run *run, const char *failure, Buffer *out);
+
+#endif

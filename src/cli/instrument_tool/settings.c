@@ -1,0 +1,137 @@
+#include "cli/instrument_tool/settings.h"
+
+#include "base/file.h"
+#include "base/workers.h"
+#include "cli/instrument_tool/argument_files.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "resolve/jdk.h"
+
+#include <stdio.h>
+
+enum { MOST_JOBS = 256 };
+
+static bool read_command_line(Settings *settings, int argc, char **argv, bool *version, int *status) {
+    const Option options[] = {
+        {"config", 'c', OPTION_TEXT, &settings->config, "FILE", "the rules (default ./userprf.cfg)", NULL},
+        {"classpath", 0, OPTION_TEXT, &settings->class_path, "PATH",
+         "libraries to read supertypes from; or @FILE", NULL},
+        {"jdk", 0, OPTION_TEXT, &settings->jdk, "HOME", "the JDK to read them from (default JAVA_HOME)",
+         NULL},
+        {"constructors", 0, OPTION_FLAG, &settings->constructors, NULL,
+         "class and package rules cover constructors too", NULL},
+        {"strict", 0, OPTION_FLAG, &settings->strict, NULL,
+         "fail on a bad or idle rule or an untraced target", NULL},
+        {"limit", 0, OPTION_NUMBER, &settings->limit, "N", "trace at most N methods", NULL},
+        {"list", 0, OPTION_FLAG, &settings->list, NULL, "only print the methods that the rules select", NULL},
+        {"init", 0, OPTION_FLAG, &settings->init, NULL, "only print a starter userprf.cfg for IN", NULL},
+        {"no-runtime", 0, OPTION_FLAG, &settings->no_runtime, NULL, "leave the runtime out of OUT", NULL},
+        {"runtime-jar", 0, OPTION_TEXT, &settings->runtime_jar, "FILE",
+         "write the standalone runtime to FILE", NULL},
+        {"summary", 0, OPTION_TEXT, &settings->summary, "FILE",
+         "write the outcome as JSON; - is standard output", NULL},
+        {"jobs", 'j', OPTION_NUMBER, &settings->jobs, "N", "threads to use (default: all cores)", NULL},
+        {"quiet", 'q', OPTION_FLAG, &settings->quiet, NULL, "print only warnings and errors", NULL},
+        {"verbose", 'v', OPTION_FLAG, &settings->verbose, NULL, "name every class and every remark", NULL},
+        {"version", 0, OPTION_FLAG, version, NULL, "print the version", NULL},
+    };
+    CommandLine line = {
+        .usage = "IN OUT [OPTION]... [@FILE]",
+        .about = "Adds trace probes to a JAR, WAR, EAR, class file or folder. IN may be OUT.",
+        .examples = "  prfinstrument --init app.jar > userprf.cfg\n"
+                    "  prfinstrument --list app.jar --classpath 'lib/*'\n"
+                    "  prfinstrument app.jar traced.jar && java -jar traced.jar && prftrace report\n",
+        .most_operands = 2,
+    };
+    options_add(&line, options, COUNT_OF(options));
+    if (!options_parse(&line, argc, argv, status)) {
+        return false;
+    }
+    settings->in = line.operand_count > 0 ? line.operands[0] : NULL;
+    settings->out = line.operand_count > 1 ? line.operands[1] : NULL;
+    return true;
+}
+
+static bool looks_like_archive(const char *path) {
+    Span name = span_of(path);
+    return span_ends_with(name, ".jar") || span_ends_with(name, ".war") || span_ends_with(name, ".ear");
+}
+
+static const char *usage_fault(const Settings *settings) {
+    bool only_reads = settings->list || settings->init;
+    if (settings->list && settings->init) {
+        return "give --list or --init, not both";
+    }
+    if (!settings->in) {
+        return settings->runtime_jar && !only_reads ? NULL
+               : only_reads                         ? "IN is missing"
+                                                    : "IN and OUT are missing";
+    }
+    if (only_reads == (settings->out != NULL)) {
+        return only_reads ? "--list and --init write nothing, so they take no OUT" : "OUT is missing";
+    }
+    if (!*settings->in || (settings->out && !*settings->out)) {
+        return "IN or OUT is an empty string";
+    }
+    if (only_reads && (settings->summary || settings->runtime_jar)) {
+        return "--list and --init write nothing, so they take no --summary or --runtime-jar";
+    }
+    if (settings->out && file_is_folder(settings->in) && !file_is_folder(settings->out) &&
+        (file_is_regular(settings->out) || looks_like_archive(settings->out))) {
+        return "IN is a folder, so OUT must be a folder too";
+    }
+    return settings->jobs == 0 ? "--jobs takes at least 1" : NULL;
+}
+
+static bool check_paths(Settings *settings, Error *error) {
+    if (settings->jdk && !jdk_class_library(settings->jdk, &settings->arena)) {
+        return ERROR_SET(error, "%s is not a JDK: it has neither lib/modules nor jre/lib/rt.jar",
+                         settings->jdk);
+    }
+    const char *const written[] = {settings->summary, settings->runtime_jar, settings->out};
+    for (size_t i = 0; i < COUNT_OF(written); i++) {
+        bool is_extra = written[i] != settings->out;
+        const char *const kept[] = {settings->config ? settings->config : "userprf.cfg",
+                                    is_extra ? settings->in : NULL, is_extra ? settings->out : NULL};
+        for (size_t j = 0; written[i] && j < COUNT_OF(kept); j++) {
+            if (kept[j] &&
+                (file_is_same(written[i], kept[j]) || (j > 0 && strcmp(written[i], kept[j]) == 0))) {
+                return ERROR_SET(error, "cannot write %s: it is also %s", written[i],
+                                 j == 0 ? "the configuration file" : "IN or OUT");
+            }
+        }
+    }
+    return true;
+}
+
+bool settings_parse(Settings *settings, int argc, char **argv, int *status) {
+    *settings = (Settings){.limit = SIZE_MAX, .jobs = workers_available()};
+    Error error;
+    bool version = false;
+    bool expanded = argument_files_expand(&argc, &argv, &settings->arena, &error);
+    if (expanded && !read_command_line(settings, argc, argv, &version, status)) {
+        return false;
+    }
+    if (version) {
+        puts("prfinstrument " PRF_VERSION);
+        *status = STATUS_DONE;
+        return false;
+    }
+    if (expanded && usage_fault(settings)) {
+        *status = message_usage("%s", usage_fault(settings));
+        return false;
+    }
+    if (!expanded || !argument_files_expand_path(&settings->class_path, &settings->arena, &error) ||
+        !check_paths(settings, &error)) {
+        message_error("%s", error.text);
+        *status = STATUS_FAILED;
+        return false;
+    }
+    settings->jobs = settings->jobs < MOST_JOBS ? settings->jobs : MOST_JOBS;
+    message_set_quiet(settings->quiet);
+    return true;
+}
+
+void settings_finish(Settings *settings) {
+    arena_finish(&settings->arena);
+}

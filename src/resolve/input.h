@@ -1,0 +1,39 @@
+/* The input as a whole: every archive in it, however deep, and a summary of every class. */
+#ifndef RESOLVE_INPUT_H
+#define RESOLVE_INPUT_H
+
+#include "base/workers.h"
+#include "resolve/class_info.h"
+#include "resolve/findings.h"
+
+typedef struct {
+    Archive *archive;
+    ArchiveEntry *entry;
+    ClassInfo *info;   /* NULL if it cannot be read as a class */
+    const char *fault; /* why not */
+    Buffer bytes;      /* kept for rewriting while they fit a budget; otherwise empty */
+} InputClass;
+
+typedef struct {
+    Archive *root;
+    VEC(Archive *) archives; /* the root first */
+    VEC(InputClass) classes;
+    VEC(Arena) arenas;
+} Input;
+
+typedef struct {
+    const char *path;
+    const char *excluded; /* the output, which may lie inside an input folder; or NULL */
+    bool needs_hierarchy;
+    bool will_rewrite;
+} InputRequest;
+
+/* Call input_finish whatever the result. */
+bool input_read(Input *input, const InputRequest *request, const Workers *workers, Findings *findings,
+                Error *error);
+void input_finish(Input *input);
+
+/* For a library in BOOT-INF/lib or WEB-INF/lib: its entry's name up to "lib". Otherwise empty. */
+Span input_web_folder(const Archive *archive);
+
+#endif

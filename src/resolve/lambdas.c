@@ -1,0 +1,93 @@
+#include "resolve/lambdas.h"
+
+#include "base/java_name.h"
+
+enum { FLAG_MARKERS = 2, FLAG_BRIDGES = 4, MOST_EXTRAS = 255 };
+
+Forward *forward_create(MemberRef target, bool is_virtual, Arena *arena) {
+    Forward *forward = ARENA_NEW(arena, Forward, 1);
+    forward->target.owner = arena_copy(arena, target.owner);
+    forward->target.name = arena_copy(arena, target.name);
+    forward->target.descriptor = arena_copy(arena, target.descriptor);
+    forward->is_virtual = is_virtual;
+    return forward;
+}
+
+static uint32_t take_integer(const Pool *pool, Cursor *arguments) {
+    Cursor body = pool_body(pool, cursor_be16(arguments), CONSTANT_INTEGER);
+    return cursor_be32(&body);
+}
+
+static uint32_t take_count(const Pool *pool, Cursor *arguments) {
+    uint32_t count = take_integer(pool, arguments);
+    return count <= MOST_EXTRAS ? count : 0;
+}
+
+static Span take_text(const Pool *pool, Cursor *arguments, ConstantTag tag, Arena *arena) {
+    return arena_copy(arena, pool_text(pool, cursor_be16(arguments), tag));
+}
+
+/* Kotlin's bodies are not flagged as synthetic. */
+static void mark_body(ClassInfo *host, MemberRef target, Arena *arena) {
+    MethodInfo *body = span_equal(target.owner, host->name)
+                           ? class_info_find_method(host, target.name, target.descriptor, arena)
+                           : NULL;
+    if (body && (body->access & ACC_SYNTHETIC || span_contains(body->name, "lambda$") ||
+                 span_contains(body->name, "$lambda"))) {
+        body->is_lambda_body = true;
+        body->kind =
+            body->kind == METHOD_ACCESSOR || body->kind == METHOD_BRIDGE ? METHOD_TRACEABLE : body->kind;
+    }
+}
+
+static void add_lambda(ClassInfo *host, const Pool *pool, MemberRef site, Cursor arguments, Arena *arena) {
+    Span captured;
+    Span interface;
+    if (!java_name_split_descriptor(site.descriptor, &captured, &interface) ||
+        !span_starts_with(interface, "L")) {
+        return;
+    }
+    ClassInfo lambda = {.name = host->name, .origin = ORIGIN_ELSEWHERE};
+    ARENA_PUSH(arena, &lambda.supertype_names, (Span){0});
+    ARENA_PUSH(arena, &lambda.supertype_names,
+               arena_copy(arena, span_slice(interface, 1, interface.size - 1)));
+    MethodInfo method = {.name = arena_copy(arena, site.name), .access = ACC_PUBLIC};
+    method.descriptor = take_text(pool, &arguments, CONSTANT_METHOD_TYPE, arena);
+    method.forward = forward_create(pool_handle_target(pool, cursor_be16(&arguments)), false, arena);
+    ARENA_PUSH(arena, &lambda.methods, method);
+    cursor_be16(&arguments); /* the instantiated type; what follows it is altMetafactory's */
+    uint32_t flags = take_integer(pool, &arguments);
+    for (uint32_t count = flags & FLAG_MARKERS ? take_count(pool, &arguments) : 0; count > 0; count--) {
+        ARENA_PUSH(arena, &lambda.supertype_names, take_text(pool, &arguments, CONSTANT_CLASS, arena));
+    }
+    for (uint32_t count = flags & FLAG_BRIDGES ? take_count(pool, &arguments) : 0; count > 0; count--) {
+        method.descriptor = take_text(pool, &arguments, CONSTANT_METHOD_TYPE, arena);
+        ARENA_PUSH(arena, &lambda.methods, method);
+    }
+    mark_body(host, method.forward->target, arena);
+    ARENA_PUSH(arena, &host->lambdas, lambda);
+}
+
+void lambdas_read(ClassInfo *class, const ClassFile *file, Arena *arena) {
+    const Pool *pool = &file->pool;
+    const Attribute *attribute = attributes_find(&file->attributes, pool, "BootstrapMethods");
+    if (!attribute) {
+        return;
+    }
+    Cursor cursor = cursor_over(attribute->body);
+    size_t count = cursor_be16(&cursor);
+    /* Empty for any other bootstrap method. */
+    Span *arguments = ARENA_NEW(pool->arena, Span, count);
+    for (size_t i = 0; i < count; i++) {
+        MemberRef bootstrap = pool_handle_target(pool, cursor_be16(&cursor));
+        Span list = cursor_take(&cursor, cursor_be16(&cursor) * (size_t)2);
+        arguments[i] = span_is(bootstrap.owner, "java/lang/invoke/LambdaMetafactory") ? list : (Span){0};
+    }
+    for (size_t i = 1; i < pool->constants.count; i++) {
+        Cursor site = pool_body(pool, i, CONSTANT_INVOKE_DYNAMIC);
+        size_t bootstrap = cursor_be16(&site);
+        if (!site.failed && bootstrap < count && arguments[bootstrap].size) {
+            add_lambda(class, pool, pool_member(pool, i), cursor_over(arguments[bootstrap]), arena);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+#include "base/java_name.h"
+#include "resolve/selection.h"
+
+bool plan_needs_hierarchy(const RuleSet *rules) {
+    VEC_EACH(const Rule, rule, &rules->rules) {
+        if (rule->subclasses) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void select_named(const Selection *selection) {
+    RuleList rules = {0};
+    VEC_EACH(InputClass, class, &selection->input->classes) {
+        if (!class->info || !selection_may_rewrite(class->info)) {
+            continue;
+        }
+        rule_index_find(&selection->index, class->info->name, &rules);
+        VEC_EACH(const Rule *, rule, &rules) {
+            VEC_EACH(MethodInfo, method, &class->info->methods) {
+                if (rule_matches(*rule, method, selection->request->constructors)) {
+                    selection_mark(selection, method, *rule);
+                }
+            }
+        }
+    }
+    VEC_FINISH(&rules);
+}
+
+/* An unreadable class has no name but its path, and that may begin with folders that are no packages. */
+static bool may_hide_target(const Selection *selection, Span path) {
+    path.size -= span_ends_with(path, ".class") ? strlen(".class") : 0;
+    RuleList rules = {0};
+    for (; path.size && rules.count == 0; span_take_until(&path, '/')) {
+        rule_index_find(&selection->index, path, &rules);
+    }
+    bool is_named = rules.count > 0;
+    VEC_FINISH(&rules);
+    return is_named;
+}
+
+/* macOS puts a ._A.class beside A.class for its attributes. */
+static bool is_meant_as_class(const InputClass *class) {
+    return !span_starts_with(java_name_simple(class->entry->name), "._");
+}
+
+static void report_unreadable(const Selection *selection) {
+    Buffer place = {0};
+    VEC_EACH(InputClass, class, &selection->input->classes) {
+        if (!class->info) {
+            place.size = 0;
+            archive_append_place(class->archive, class->entry, &place);
+            bool hides = is_meant_as_class(class) && may_hide_target(selection, class->entry->name);
+            findings_add(selection->findings, hides ? FINDING_HIDDEN_TARGET : FINDING_UNREADABLE,
+                         "%s: %s; copied as it is", buffer_string(&place), class->fault);
+        }
+    }
+    buffer_finish(&place);
+}
+
+static void collect_targets(Plan *plan, const Input *input) {
+    plan->targets.count = 0;
+    VEC_EACH(InputClass, class, &input->classes) {
+        for (size_t i = 0; class->info && i < class->info->methods.count; i++) {
+            if (class->info->methods.items[i].rule) {
+                VEC_PUSH(&plan->targets, (Target){class, &class->info->methods.items[i]});
+            }
+        }
+    }
+}
+
+static int by_priority(const void *left, const void *right) {
+    const Target *a = left;
+    const Target *b = right;
+    if (a->method->rule != b->method->rule) {
+        return a->method->rule->line < b->method->rule->line ? -1 : 1;
+    }
+    if (a->class != b->class) {
+        return a->class < b->class ? -1 : 1;
+    }
+    return (a->method > b->method) - (a->method < b->method);
+}
+
+static void apply_limit(Plan *plan, const Selection *selection) {
+    size_t limit = selection->request->limit;
+    plan->over_limit = plan->targets.count - limit;
+    VEC_SORT(&plan->targets, by_priority);
+    Arena names = {0};
+    for (size_t i = limit; i < plan->targets.count; i++) {
+        const Target *target = &plan->targets.items[i];
+        target->method->rule = NULL;
+        arena_reset(&names);
+        findings_add(selection->findings, FINDING_OVER_LIMIT, "%s is not traced: it is past --limit %zu",
+                     class_info_method_name(target->class->info->name, target->method, &names), limit);
+    }
+    arena_finish(&names);
+    collect_targets(plan, selection->input);
+}
+
+bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findings *findings, Error *error) {
+    *plan = (Plan){0};
+    Selection selection = {
+        .input = input,
+        .request = request,
+        .findings = findings,
+        .class_path = {.path = request->class_path,
+                       .jdk_home = request->jdk_home,
+                       .input = input,
+                       .findings = findings},
+        .is_matched = memory_zeroed(request->rules->rules.count + 1, sizeof(bool)),
+    };
+    rule_index_init(&selection.index, request->rules);
+    hierarchy_init(&selection.hierarchy, &selection.class_path);
+    select_named(&selection);
+    report_unreadable(&selection);
+    bool made = selection_add_overriders(&selection, error) && selection_explain_unmatched(&selection, error);
+    collect_targets(plan, input);
+    if (plan->targets.count > request->limit) {
+        apply_limit(plan, &selection);
+    }
+    hierarchy_finish(&selection.hierarchy);
+    class_path_finish(&selection.class_path);
+    rule_index_finish(&selection.index);
+    free(selection.is_matched);
+    return made;
+}
+
+void plan_finish(Plan *plan) {
+    VEC_FINISH(&plan->targets);
+}

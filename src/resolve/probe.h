@@ -1,0 +1,19 @@
+/* How a probe is described to the runtime, and recognised in a method that has one. */
+#ifndef RESOLVE_PROBE_H
+#define RESOLVE_PROBE_H
+
+#include "resolve/class_info.h"
+
+/* The runtime's package, which carries its ABI version. Copies inside an output lie one level below it. */
+#define PROBE_RUNTIME_PACKAGE "prfruntime/v1"
+#define PROBE_RUNTIME_CLASS "/Prf"
+
+/* A,ae00,ID,com/sample/A.run.(I)V for a selected method. */
+void probe_describe(Buffer *out, Span owner, const MethodInfo *method);
+
+/* The description that `code` begins by passing to a runtime, or an empty span. */
+Span probe_find(const Pool *pool, Span code, Span *runtime_package);
+
+bool probe_is_runtime_class(Span name);
+
+#endif

@@ -1,0 +1,34 @@
+/* One class and its part of the plan become a new class. Only the selected methods' code changes. */
+#ifndef REWRITE_CLASS_REWRITE_H
+#define REWRITE_CLASS_REWRITE_H
+
+#include "resolve/class_info.h"
+
+/* HotSpot's HugeMethodLimit: a longer method is only ever interpreted. */
+enum { REWRITE_COMPILE_LIMIT = 8000 };
+
+typedef struct {
+    const MethodInfo *method;
+    const char *reason; /* why it was left as it was; NULL if it is traced, but now too long to compile */
+} MethodRemark;
+
+typedef struct {
+    size_t probed; /* by this run */
+    VEC(MethodRemark) remarks;
+} ClassOutcome;
+
+/* One thread's working memory. A zeroed one is ready. */
+typedef struct {
+    Arena scratch;
+    Arena lasting; /* holds the outcomes' remarks */
+    Buffer code, description, class_bytes;
+} ClassRewriter;
+
+void class_rewriter_finish(ClassRewriter *rewriter);
+
+/* Leaves the new class in `class_bytes` if anything was probed. Fails only if `bytes` are not those of
+ * `info`. */
+bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassInfo *info, Span runtime_class,
+                   ClassOutcome *outcome, Error *error);
+
+#endif

@@ -1,0 +1,26 @@
+runtime_jar_c = custom_target(
+  'runtime_jar.c',
+  input: runtime_jar,
+  output: 'runtime_jar.c',
+  command: [find_program('embed.sh'), '@INPUT@', '@OUTPUT@'],
+)
+
+rewrite_dependencies = [resolve]
+rewrite = declare_dependency(
+  link_with: static_library(
+    'rewrite',
+    files(
+      'class_rewrite.c',
+      'constructor.c',
+      'earlier_probes.c',
+      'method_probes.c',
+      'placement.c',
+      'rewrite.c',
+      'runtime_calls.c',
+      'runtime_copy.c',
+    ),
+    runtime_jar_c,
+    dependencies: rewrite_dependencies,
+  ),
+  dependencies: rewrite_dependencies,
+)

@@ -1,0 +1,157 @@
+#include "rewrite/rewrite.h"
+
+#include "archive/manifest.h"
+#include "rewrite/class_rewrite.h"
+#include "rewrite/earlier_probes.h"
+#include "rewrite/runtime_copy.h"
+
+typedef struct {
+    ClassRewriter rewriter;
+    Codec codec;
+    Buffer storage;
+} Worker;
+
+typedef struct {
+    InputClass *class;
+    RuntimeHome *home;
+    size_t target_count;
+    ClassOutcome outcome;
+} Task;
+
+typedef struct {
+    VEC(Task) tasks;
+    Worker *workers;
+} Batch;
+
+static void list_tasks(Batch *batch, Input *input, const Plan *plan, const Placement *placement) {
+    VEC_EACH(const Target, target, &plan->targets) {
+        size_t index = (size_t)(target->class - input->classes.items);
+        if (target == plan->targets.items || target->class != target[-1].class) {
+            VEC_PUSH(&batch->tasks,
+                     (Task){.class = &input->classes.items[index], .home = placement->of_class[index]});
+        }
+        batch->tasks.items[batch->tasks.count - 1].target_count++;
+    }
+}
+
+static bool run_task(void *context, size_t item, unsigned worker_index, Error *error) {
+    Batch *batch = context;
+    Task *task = &batch->tasks.items[item];
+    Worker *worker = &batch->workers[worker_index];
+    InputClass *class = task->class;
+    Span bytes = buffer_span(&class->bytes);
+    if (!bytes.size &&
+        !archive_read(class->archive, class->entry, &worker->codec, &worker->storage, &bytes, error)) {
+        return false;
+    }
+    if (!class_rewrite(&worker->rewriter, bytes, class->info, task->home->runtime_class, &task->outcome,
+                       error)) {
+        return archive_error_at(class->archive, class->entry, error);
+    }
+    buffer_finish(&class->bytes);
+    if (task->outcome.probed) {
+        archive_replace(class->entry, &worker->codec, buffer_span(&worker->rewriter.class_bytes));
+    }
+    return true;
+}
+
+/* Gives the number of methods that were left as they were. */
+static size_t report_remarks(const Task *task, Arena *names, Findings *findings) {
+    size_t untraced = 0;
+    VEC_EACH(const MethodRemark, remark, &task->outcome.remarks) {
+        const char *name = class_info_method_name(task->class->info->name, remark->method, names);
+        if (remark->reason) {
+            findings_add(findings, FINDING_UNTRACED, "%s is not traced: %s", name, remark->reason);
+            untraced++;
+        } else {
+            findings_add(findings, FINDING_TOO_LARGE_TO_COMPILE,
+                         "%s is past 8,000 bytes with its probes, so HotSpot will not compile it and it will "
+                         "run slower",
+                         name);
+        }
+    }
+    return untraced;
+}
+
+static void tally(RewriteResult *result, const Task *task, const RewriteRequest *request,
+                  Findings *findings) {
+    size_t untraced = report_remarks(task, &result->arena, findings);
+    size_t traced = task->target_count - untraced;
+    result->untraced_methods += untraced;
+    result->traced_methods += traced;
+    result->already_traced_methods += traced - task->outcome.probed;
+    result->traced_classes += traced > 0;
+    task->home->is_needed |= traced > 0;
+    task->home->is_changed |= task->outcome.probed > 0;
+    if (request->lists_classes) {
+        RewrittenClass class = {class_info_name(task->class->info->name, &result->arena), untraced > 0};
+        ARENA_PUSH(&result->arena, &result->classes, class);
+    }
+}
+
+static bool needs_copy(const RuntimeHome *home) {
+    return home->is_changed ||
+           (home->is_needed && home->archive->kind == ARCHIVE_FOLDER && !runtime_copy_is_present(home));
+}
+
+static bool place_runtime(const Placement *placement, Codec *codec, Error *error) {
+    VEC_EACH(RuntimeHome *, home, &placement->homes) {
+        if (needs_copy(*home) && !runtime_copy_declare(*home, codec, error)) {
+            return false;
+        }
+    }
+    VEC_EACH(RuntimeHome *, home, &placement->homes) {
+        if (needs_copy(*home) && !runtime_copy_install(*home, codec, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool remove_signatures(const Input *input, Codec *codec, Findings *findings, Error *error) {
+    VEC_EACH(Archive *, archive, &input->archives) {
+        bool was_signed = false;
+        if (archive_is_changed(*archive) && !manifest_remove_signature(*archive, codec, &was_signed, error)) {
+            return false;
+        }
+        if (was_signed) {
+            findings_add(
+                findings, FINDING_SIGNATURE_REMOVED,
+                "%s loses its signature, since its classes changed; sign the output again if it needs one",
+                (*archive)->place);
+        }
+    }
+    return true;
+}
+
+bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const RewriteRequest *request,
+                   const Workers *workers, Findings *findings, Error *error) {
+    *result = (RewriteResult){0};
+    Placement placement;
+    placement_init(&placement, input, request->embeds_runtime);
+    Batch batch = {.workers = memory_zeroed(workers->count, sizeof(Worker))};
+    list_tasks(&batch, input, plan, &placement);
+    bool done = earlier_probes_match_plan(input, request->embeds_runtime, error) &&
+                workers_run(workers, "Rewriting class", batch.tasks.count, run_task, &batch, error) &&
+                earlier_probes_were_complete(input, error);
+    for (size_t i = 0; done && i < batch.tasks.count; i++) {
+        tally(result, &batch.tasks.items[i], request, findings);
+    }
+    Codec *codec = &batch.workers[0].codec;
+    done = done && (!request->embeds_runtime || place_runtime(&placement, codec, error)) &&
+           remove_signatures(input, codec, findings, error);
+    for (unsigned i = 0; i < workers->count; i++) {
+        class_rewriter_finish(&batch.workers[i].rewriter);
+        codec_finish(&batch.workers[i].codec);
+        buffer_finish(&batch.workers[i].storage);
+    }
+    free(batch.workers);
+    VEC_FINISH(&batch.tasks);
+    placement_finish(&placement);
+    return done;
+}
+
+void rewrite_result_finish(RewriteResult *result) {
+    arena_finish(&result->arena);
+    *result = (RewriteResult){0};
+}

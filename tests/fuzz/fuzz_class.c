@@ -1,0 +1,56 @@
+/* Whatever reads as a class must write back as the same bytes, and still read as a class with probes. */
+#include "classfile/flow.h"
+#include "classfile/module_info.h"
+#include "fuzz.h"
+#include "rewrite/class_rewrite.h"
+
+static void round_trip(ClassFile *file, Span bytes) {
+    Error error;
+    Buffer out = {0};
+    VEC_EACH(Member, method, &file->methods) {
+        Code code;
+        if (code_decode(&code, file, method, &error)) {
+            Flow flow;
+            for (flow_init(&flow, &code); flow_next(&flow);) {
+            }
+            out.size = 0;
+            REQUIRE(code_encode(&code, &out, &error));
+            REQUIRE(span_equal(buffer_span(&out), code_attribute(file, method)->body));
+        }
+    }
+    out.size = 0;
+    class_file_write(file, &out);
+    REQUIRE(span_equal(buffer_span(&out), bytes));
+    buffer_finish(&out);
+}
+
+static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
+    static const Rule rule = {
+        .form = RULE_OVERLOADS, .id = "ID", .event_id = RULE_DEFAULT_EVENT_ID, .level = 'A'};
+    ClassInfo *info = class_info_create(file, true, arena);
+    VEC_EACH(MethodInfo, method, &info->methods) {
+        method->rule = method->kind == METHOD_TRACEABLE ? &rule : NULL;
+    }
+    Error error;
+    ClassRewriter rewriter = {0};
+    ClassOutcome outcome = {0};
+    REQUIRE(class_rewrite(&rewriter, bytes, info, span_of("prfruntime/v1/Prf"), &outcome, &error));
+    ClassFile rewritten;
+    REQUIRE(!outcome.probed ||
+            class_file_read(&rewritten, buffer_span(&rewriter.class_bytes), arena, &error));
+    class_rewriter_finish(&rewriter);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Span bytes = {data, size};
+    Arena arena = {0};
+    ClassFile file;
+    Error error;
+    if (class_file_read(&file, bytes, &arena, &error)) {
+        round_trip(&file, bytes);
+        add_probes(&file, bytes, &arena);
+        module_info_export(&file, span_of("prfruntime/v1"), &error);
+    }
+    arena_finish(&arena);
+    return 0;
+}

@@ -1,0 +1,14 @@
+fuzz_targets = {
+  'archive': [archive],
+  'class': [rewrite],
+  'jimage': [archive],
+  'rules': [cfg],
+}
+foreach name, dependencies : fuzz_targets
+  executable(
+    'fuzz_' + name,
+    'fuzz_' + name + '.c',
+    dependencies: dependencies,
+    link_args: '-fsanitize=fuzzer',
+  )
+endforeach
