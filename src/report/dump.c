@@ -11,7 +11,7 @@
 const char *const NAME_STYLES[] = {"signature", "method", "class", "package", NULL};
 const char *const CUT_STYLES[] = {"front", "back", "center", "none", NULL};
 
-enum { LONGEST_NAME = 256, LONGEST_EXCEPTION = 32, FLUSH_FROM = 1 << 16 };
+enum { LONGEST_NAME = 256, LONGEST_FIELD = 32, FLUSH_FROM = 1 << 16 };
 
 /* The parts of a line that depend only on the method. */
 typedef struct {
@@ -51,20 +51,19 @@ static Span first_characters(Span text, size_t count) {
     return span_slice(text, 0, text.size - rest.size);
 }
 
-static void append_exception(Dump *dump, Span name) {
+/* The result lasts until the scratch buffer is next used. */
+static Span cut_field(Dump *dump, Span name, CutStyle cut) {
     size_t length = text_count_characters(name);
-    size_t front = dump->cut == CUT_FRONT  ? 0
-                   : dump->cut == CUT_BACK ? LONGEST_EXCEPTION
-                                           : LONGEST_EXCEPTION / 2;
-    if (length > LONGEST_EXCEPTION && dump->cut != CUT_NONE) {
+    size_t front = cut == CUT_FRONT ? 0 : cut == CUT_BACK ? LONGEST_FIELD : LONGEST_FIELD / 2;
+    if (length > LONGEST_FIELD && cut != CUT_NONE) {
         dump->scratch.size = 0;
         buffer_append(&dump->scratch, first_characters(name, front));
         buffer_u8(&dump->scratch, '*');
         buffer_append(&dump->scratch,
-                      span_from(name, first_characters(name, length - LONGEST_EXCEPTION + front).size));
+                      span_from(name, first_characters(name, length - LONGEST_FIELD + front).size));
         name = buffer_span(&dump->scratch);
     }
-    csv_append_text(&dump->out, name);
+    return name;
 }
 
 static Span keep_scratch(Dump *dump) {
@@ -92,7 +91,10 @@ static const MethodText *method_text(Dump *dump, const Method *method) {
             buffer_printf(&dump->scratch, "0x%04x,", (method->event_id + exit) & 0xffff);
             text->events[exit] = keep_scratch(dump);
         }
-        csv_append_text(&dump->scratch, span_of(method->id));
+        Span id = cut_field(dump, span_of(method->id), dump->cut == CUT_NONE ? CUT_NONE : CUT_BACK);
+        id = arena_copy(&dump->arena, id);
+        dump->scratch.size = 0;
+        csv_append_text(&dump->scratch, id);
         text->id = keep_scratch(dump);
         Span name = styled_name(method, dump->name);
         buffer_u8(&dump->scratch, ',');
@@ -182,7 +184,7 @@ static void write_event(Dump *dump, const Thread *thread, const Call *call, bool
     buffer_append(out, method->id);
     buffer_u8(out, ',');
     if (exit && call->outcome == CALL_FAILED) {
-        append_exception(dump, span_of(call->failure->exception));
+        csv_append_text(&dump->out, cut_field(dump, span_of(call->failure->exception), dump->cut));
     } else if (exit && call->outcome == CALL_RETURNED) {
         append_decimal(out, call->line, 1);
     }

@@ -76,11 +76,12 @@ def class_path(*entries):
     return ":".join(str(entry) for entry in entries)
 
 
-def compile_java(sources, classes, release=8, libraries=(), jdk=None):
+def compile_java(sources, classes, release=8, libraries=(), jdk=None, lint=True):
     """Compiles every .java file under `sources` into `classes`, with debug tables."""
     classes.mkdir(parents=True, exist_ok=True)
     (jdk or default_jdk()).javac(
-        *("--release", release, "-g", "-Xlint:all,-options", "-Werror"),
+        *("--release", release, "-g", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"),
+        *(("-Xlint:all,-options", "-Werror") if lint else ("-nowarn",)),
         *("-cp", class_path(classes, *libraries), "-d", classes),
         *sorted(Path(sources).rglob("*.java")),
     )
@@ -133,3 +134,39 @@ def report(folder, *arguments):
 def dump(folder, *arguments):
     """The records of `prftrace dump` for the run started in `folder`, each by column name."""
     return list(csv.DictReader(io.StringIO(prftrace("dump", *arguments, cwd=folder).stdout)))
+
+
+def listed(source, rules, folder, *arguments, **options):
+    """What --list prints for `rules`: (ID, event ID, level, line) by method."""
+    result = prfinstrument("--list", source, "-c", write_rules(folder, rules), *arguments, **options)
+    rows = [line.split("\t") for line in result.stdout.splitlines()]
+    return {method: (name, event, level, int(line)) for method, name, event, level, line in rows}
+
+
+def calls(folder, *arguments):
+    """(calls, errors) by method, for the run started in `folder`."""
+    return {method: (row["calls"], row["errors"]) for method, row in report(folder, *arguments).items()}
+
+
+def events(folder, *arguments):
+    """The run's events in order: "> method", "< method line" or "! method exception"."""
+
+    def describe(record):
+        sign = "!" if record["Rc"] != "0" else "<" if int(record["Event"], 16) % 2 else ">"
+        return f"{sign} {record['ASCII']} {record['OPR']}".rstrip()
+
+    return [describe(record) for record in dump(folder, *arguments)]
+
+
+def jar_entries(path):
+    with zipfile.ZipFile(path) as jar:
+        return {entry.filename: jar.read(entry) for entry in jar.infolist()}
+
+
+def compile_sources(folder, sources, **options):
+    """Compiles {"p/A": source text} into folder/classes. Lint is off: these break conventions on purpose."""
+    for name, text in sources.items():
+        path = folder / "src" / f"{name}.java"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return compile_java(folder / "src", folder / "classes", lint=False, **options)

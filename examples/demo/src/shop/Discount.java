@@ -1,0 +1,5 @@
+package shop;
+
+interface Discount {
+    long apply(Order order, long cents);
+}

@@ -1,0 +1,5 @@
+package JP.co.Hitachi;
+
+public class Product {
+    public void run() {}
+}

@@ -1,0 +1,5 @@
+package com.hitachi;
+
+public class Product {
+    public void run() {}
+}

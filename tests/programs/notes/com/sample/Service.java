@@ -1,0 +1,5 @@
+package com.sample;
+
+public interface Service {
+    void serve();
+}

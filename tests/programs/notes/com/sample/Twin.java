@@ -1,0 +1,5 @@
+package com.sample;
+
+public class Twin {
+    public void Twin() {}
+}

@@ -1,0 +1,5 @@
+package com.sample.sub.deeper;
+
+public class Leaf {
+    public void leaf() {}
+}

@@ -1,0 +1,5 @@
+package javax.sample;
+
+public class Product {
+    public void run() {}
+}
