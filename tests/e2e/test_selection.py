@@ -25,7 +25,7 @@ def classes(program):
 
 
 def short(selection):
-    return sorted(re.sub(r"^h\.\w+(\$|\.(?=lambda))", "", method) for method in selection)
+    return sorted(re.sub(r"^h[\w.]*?\.[A-Z]\w*(\$|\.(?=lambda))", "", method) for method in selection)
 
 
 @pytest.mark.parametrize(

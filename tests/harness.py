@@ -16,7 +16,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("PRF_BUILD", ROOT / "build")).resolve()
 PRFINSTRUMENT = BUILD / "src/cli/prfinstrument"
 PRFTRACE = BUILD / "src/cli/prftrace"

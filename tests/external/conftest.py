@@ -1,0 +1,1 @@
+"""Tests that need more than Debian's packages: Maven Central, conda-forge, a browser or root."""
