@@ -1,5 +1,6 @@
 runtime_sources = files(
   'src/prfruntime/v1/Blocks.java',
+  'src/prfruntime/v1/CallStack.java',
   'src/prfruntime/v1/Catalog.java',
   'src/prfruntime/v1/Constructors.java',
   'src/prfruntime/v1/Control.java',

@@ -12,8 +12,7 @@ final class Constructors {
     static final class Absence {
         /** The constructor that delegated to it, set aside too. */
         Frame outer;
-        long callerCallees;
-        long callerCpuCallees;
+        // Where the record is that set it aside.
         int block;
         long sequence;
         int record;
@@ -21,12 +20,11 @@ final class Constructors {
 
     private Constructors() {}
 
-    static void delegate(Lane lane, Frame frame, int constructor) {
+    static void delegate(Frame frame, int constructor) {
+        Lane lane = frame.lane;
         if (frame.is(Frame.OPEN) && lane.isMine()) {
-            if (lane.depth != frame.depth) {
-                lane.catchUp();
-                lane.unwindTo(frame.depth, lane.now(), null);
-            }
+            lane.closeShortWays();
+            makeInnermost(lane, frame);
             frame.delegate = constructor;
             frame.state |= Frame.DELEGATING;
             if (!frame.is(Frame.SILENT)) {
@@ -39,69 +37,71 @@ final class Constructors {
         }
     }
 
+    private static void makeInnermost(Lane lane, Frame frame) {
+        if (lane.depth != frame.depth) {
+            lane.catchUp();
+            lane.unwindTo(frame.depth, lane.now(), null);
+        }
+    }
+
     /** A call begins under a delegating constructor. Returns the state that this adds to the call. */
-    static int admit(Lane lane, Slot slot) {
+    static int admit(CallStack lane, Slot slot) {
         Frame caller = lane.frames[lane.depth];
         if (!caller.is(Frame.DELEGATED) && caller.delegate == slot.key.nameHash) {
             return Frame.DELEGATE;
         }
-        setAside(lane, true);
+        Headroom.requirePlenty();
+        while (lane.frames[lane.depth].is(Frame.DELEGATING)) {
+            setAside(lane, true);
+        }
         return 0;
     }
 
-    /** Takes the innermost call off the stack, and those that delegated to it. */
-    static void setAside(Lane lane, boolean mayResume) {
-        Headroom.requirePlenty();
-        do {
-            Frame frame = lane.frames[lane.depth];
-            Frame caller = lane.frames[lane.depth - 1];
-            Frame successor = mayResume ? new Frame(lane, lane.depth) : frame;
-            Absence absence = mayResume ? frame.detail().absence = new Absence() : null;
-            Slot slot = lane.slots[frame.slot];
-            lane.reveal(lane.now());
-            lane.keepEntries();
-            lane.makeRoom();
-            if (frame.is(Frame.HIDES)) {
-                lane.writeCallees(frame.callees, lane.time);
-            }
-            if (mayResume) {
-                absence.outer = frame.is(Frame.DELEGATE) ? caller : null;
-                absence.callerCallees = caller.callees;
-                absence.callerCpuCallees = caller.is(Frame.CPU) ? caller.detail().cpuCallees : 0;
-                absence.block = lane.block;
-                absence.sequence = lane.recorder.file.bytes.getLong(lane.block + Blocks.SEQUENCE);
-                absence.record = lane.position;
-                lane.absentRoots += lane.depth == 1 ? 1 : 0;
-            }
-            lane.writeEvent(EventWriter.ASIDE, 0, lane.time, 0);
-            slot.addAbandoned(1);
-            caller.callees += frame.callees;
-            if (caller.is(Frame.CPU) && frame.is(Frame.CPU)) {
-                caller.detail().cpuCallees += frame.detail().cpuCallees;
-            }
-            frame.state = mayResume ? frame.state | Frame.ASIDE : 0;
-            slot.open--;
-            lane.frames[lane.depth--] = successor;
-        } while (mayResume && lane.frames[lane.depth].is(Frame.DELEGATING));
+    /** Takes the innermost call off the stack. The time in its callees so far falls to its caller. */
+    static void setAside(CallStack lane, boolean mayResume) {
+        Headroom.require();
+        Frame frame = lane.frames[lane.depth];
+        Frame successor = mayResume ? new Frame(frame.lane, lane.depth) : frame;
+        Absence absence = mayResume ? frame.detail().absence = new Absence() : null;
+        Slot slot = lane.slots[frame.slot];
+        lane.reveal(lane.now());
+        lane.keepEntries();
+        lane.makeRoom();
+        if (frame.is(Frame.HIDES)) {
+            lane.writeCallees(lane.callees(lane.depth), lane.time);
+        }
+        if (mayResume) {
+            absence.outer = frame.is(Frame.DELEGATE) ? lane.frames[lane.depth - 1] : null;
+            absence.block = lane.block;
+            absence.sequence = lane.recorder.file.bytes.getLong(lane.block + Blocks.SEQUENCE);
+            absence.record = lane.position;
+            lane.absentRoots += lane.depth == 1 ? 1 : 0;
+        }
+        lane.writeEvent(EventWriter.ASIDE, 0, lane.time, 0);
+        slot.addAbandoned(1);
+        frame.state = mayResume ? frame.state | Frame.ASIDE : 0;
+        slot.open--;
+        lane.frames[lane.depth--] = successor;
     }
 
-    static void resume(Lane lane, Frame frame) {
+    static void resume(Frame frame) {
+        Lane lane = frame.lane;
         if (!frame.is(Frame.DELEGATING) || !lane.isMine()) {
             return;
         }
+        lane.closeShortWays();
         if (frame.is(Frame.ASIDE)) {
             Headroom.requirePlenty();
             lane.catchUp();
             bringBack(lane, frame);
-        } else if (lane.depth != frame.depth) {
-            lane.catchUp();
-            lane.unwindTo(frame.depth, lane.now(), null);
         }
+        makeInnermost(lane, frame);
         frame.state &= ~(Frame.DELEGATING | Frame.DELEGATED);
         lane.markDelegating(0);
+        lane.openShortWays();
     }
 
-    /** What its caller was charged for in its absence happened inside the constructor after all. */
+    /** The calls made in its absence happened inside it after all; its mark makes them its callees again. */
     private static void bringBack(Lane lane, Frame frame) {
         Absence absence = frame.detail().absence;
         if (absence.outer != null && absence.outer.is(Frame.ASIDE)) {
@@ -109,24 +109,17 @@ final class Constructors {
         }
         long now = lane.now();
         lane.unwindTo(frame.depth - 1, now, null);
-        Frame caller = lane.frames[lane.depth];
         Slot slot = lane.slots[frame.slot];
         lane.makeRoom();
-        if (caller.is(Frame.HIDES)) {
-            lane.writeCallees(caller.callees, now);
+        if (lane.frames[lane.depth].is(Frame.HIDES)) {
+            lane.writeCallees(lane.callees(lane.depth), now);
         }
         if (absence.block != 0) {
             synchronized (TraceFile.LOCK) {
                 lane.recorder.blocks.amend(absence.block, absence.sequence, absence.record + 4, 1);
             }
         }
-        frame.callees = caller.callees - absence.callerCallees;
-        caller.callees = absence.callerCallees;
-        if (caller.is(Frame.CPU) && frame.is(Frame.CPU)) {
-            frame.detail().cpuCallees = caller.detail().cpuCallees - absence.callerCpuCallees;
-            caller.detail().cpuCallees = absence.callerCpuCallees;
-        }
-        lane.write(EventWriter.RESUME, slot.id, frame.start, frame.callees);
+        lane.write(EventWriter.RESUME, slot.id, frame.start, lane.spent - frame.mark);
         slot.addAbandoned(-1);
         frame.detail().absence = null;
         frame.state &= ~Frame.ASIDE;

@@ -36,6 +36,11 @@ abstract class EventWriter extends Slots {
     /** Frame 0 stands for the untraced code below the outermost call. */
     Frame[] frames = new Frame[4];
     int depth;
+    /**
+     * A running sum, which each call that ends sets to its mark plus its duration. So what has been added
+     * since a call's mark is the time in its finished callees.
+     */
+    long spent;
 
     int block;
     int position;
@@ -63,6 +68,11 @@ abstract class EventWriter extends Slots {
     final long now() {
         long now = System.nanoTime();
         return now - time < 0 ? time : now;
+    }
+
+    /** The time in the finished callees of the call at that depth. */
+    final long callees(int at) {
+        return (at == depth ? spent : frames[at + 1].mark) - frames[at].mark;
     }
 
     final boolean hasRoom() {
@@ -148,13 +158,21 @@ abstract class EventWriter extends Slots {
         return position == calleesEnd ? position - LONG_SIZE : position;
     }
 
-    /** Takes back a tentative frame's entry. A CALLEES record must follow, as it sets the time anew. */
-    final void rewind(Frame frame) {
-        int point = frame.detail().rewindTo;
-        bytes.putShort(point, (short)0);
-        position = point;
-        calleesEnd = -1;
+    /** Replaces the innermost call's events by its duration, among its caller's callees. */
+    final void discard(Frame frame, long now) {
+        Frame caller = frames[depth - 1];
+        ByteBuffer file = bytes;
+        int point = frame.rewindTo;
+        // The end mark hides the record while it changes.
+        file.putLong(point, 0);
+        file.putLong(point + 8, now);
+        file.putLong(point + 16, frame.mark - caller.mark + now - frame.start);
+        file.putShort(point + LONG_SIZE, (short)0);
+        file.putLong(point, LONG_SIZE << 16 | CALLEES << 2 | 3);
+        position = calleesEnd = point + LONG_SIZE;
+        time = now;
         events--;
+        caller.state |= Frame.HIDES;
     }
 
     /** Keeps the entries of all open calls. */
@@ -228,8 +246,8 @@ abstract class EventWriter extends Slots {
                 keepEntries();
                 kept = written;
             } else if (kept < written) {
-                rewind(frames[kept + 1]);
-                events -= written - kept - 1;
+                position = frames[kept + 1].rewindTo;
+                events -= written - kept;
                 time = frames[kept + 1].start;
             }
             release();
@@ -242,12 +260,12 @@ abstract class EventWriter extends Slots {
         for (int at = kept + 1; at <= written; at++) {
             Frame frame = frames[at];
             if (at == kept + 1 && frames[kept].is(Frame.HIDES)) {
-                writeCallees(frames[kept].callees, frame.start);
+                writeCallees(callees(kept), frame.start);
             }
-            frame.detail().rewindTo = rewindPoint();
+            frame.rewindTo = rewindPoint();
             writeEntry(slots[frame.slot].id, frame.start);
             if (frame.is(Frame.HIDES)) {
-                writeCallees(frame.callees, frame.start);
+                writeCallees(callees(at), frame.start);
             }
         }
     }
@@ -263,7 +281,7 @@ abstract class EventWriter extends Slots {
         writeThread();
         int listed = Math.min(open, (limit - position) / 2 / LONG_SIZE);
         for (int at = 1; at <= listed; at++) {
-            write(OPEN, slots[frames[at].slot].id, frames[at].start, frames[at].callees);
+            write(OPEN, slots[frames[at].slot].id, frames[at].start, callees(at));
         }
         bytes.putInt(next + Blocks.DEPTH, open);
         bytes.putInt(next + Blocks.LISTED, listed);

@@ -33,6 +33,8 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
     static final int OVERDUE = 1 << 11;
     /** It is in the totals, though its end was then cut short by a full stack. */
     static final int COUNTED = 1 << 12;
+    /** The outermost call of a virtual thread, whose end gives the lane back. */
+    static final int BORROWS = 1 << 13;
 
     final Lane lane;
     final int depth;
@@ -41,16 +43,16 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
     /** While delegating: the name hash of the constructor that it calls. */
     int delegate;
     long start;
-    /** The time in its finished callees. */
-    long callees;
+    /** The lane's {@code spent} when it began. */
+    long mark;
+    /** While tentative: where its events begin. */
+    int rewindTo;
     private Detail detail;
 
     /** What only some calls need; apart, so that 100,000 waiting threads stay small. */
     static final class Detail {
         long cpuStart;
-        long cpuCallees;
-        /** Tentative: where its events begin. */
-        int rewindTo;
+        long cpuMark;
         /** Reached: by what, and that exception's identity hash. */
         Failure failure;
         int thrown;
@@ -85,11 +87,11 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
 
     @Override
     public void accept(long constructor) {
-        Constructors.delegate(lane, this, (int)constructor);
+        Constructors.delegate(this, (int)constructor);
     }
 
     @Override
     public void run() {
-        Constructors.resume(lane, this);
+        Constructors.resume(this);
     }
 }

@@ -19,10 +19,12 @@ final class Lanes {
     private static final int CROWD = 512;
     /** How many lanes a new thread looks at, for one to take over. */
     private static final int SWEEP = 16;
-
-    final ThreadLocal<WeakReference<Lane>> local = new ThreadLocal<>();
+    private static final int RECENT = 1024;
 
     private final Recorder recorder;
+    private final ThreadLocal<WeakReference<Lane>> local = new ThreadLocal<>();
+    /** A shorter way than the thread-local, by the low bits of a platform thread's ID. */
+    private final Lane[] recent = new Lane[RECENT];
     /** In the thread-local while its thread is getting a lane. */
     private final WeakReference<Lane> busy = new WeakReference<>(null);
     private final ArrayList<Lane> all = new ArrayList<>();
@@ -36,8 +38,22 @@ final class Lanes {
         this.recorder = recorder;
     }
 
-    /** The calling thread's lane from now on, or null if we are in the middle of finding one. */
-    Lane acquire(WeakReference<Lane> known) {
+    /** The calling thread's lane, or null if we are in the middle of finding it one. */
+    Lane current() {
+        Thread thread = Thread.currentThread();
+        if (thread.getClass() == Thread.class) { // A subclass may override getId().
+            long id = thread.getId();
+            Lane lane = recent[(int)id & (RECENT - 1)];
+            if (lane != null && lane.threadId == id) {
+                return lane;
+            }
+        }
+        WeakReference<Lane> known = local.get();
+        Lane lane = known == null ? null : known.get();
+        return lane != null && lane.isMine() ? lane : acquire(known);
+    }
+
+    private Lane acquire(WeakReference<Lane> known) {
         if (known == busy) {
             return null;
         }
@@ -84,6 +100,9 @@ final class Lanes {
             }
         }
         lane.writeThread(id);
+        if (thread.getClass() == Thread.class) {
+            recent[(int)id & (RECENT - 1)] = lane;
+        }
         return lane;
     }
 
@@ -131,6 +150,7 @@ final class Lanes {
         if (!lane.virtual) {
             byPlatformThread.remove(borrower, lane);
         }
+        lane.closeShortWays();
         lane.catchUp();
         lane.unwindTo(0, lane.time, null);
         lane.absentRoots = 0;

@@ -28,7 +28,7 @@ final class Preload {
     static void classes() throws ClassNotFoundException {
         // clang-format off
         Class<?>[] reachable = {
-            Blocks.class, Catalog.class, Constructors.class, Constructors.Absence.class, CpuClock.class, EventWriter.class, Failure.class,
+            Blocks.class, CallStack.class, Catalog.class, Constructors.class, Constructors.Absence.class, CpuClock.class, EventWriter.class, Failure.class,
             Frame.class, Frame.Detail.class, Headroom.class, Key.class, Lane.class, Lanes.class, Row.class,
             Sampler.class, Slot.class, Slots.class, Table.class, TraceFile.class, Warning.class,
 

@@ -16,6 +16,8 @@ public final class Prf implements Runnable, Function<String, Object> {
     private static final long PATIENCE_NANOS = 3_000_000_000L;
 
     private static volatile Function<String, Object> recorder;
+    /** The recorder again, if it is this copy's. */
+    private static volatile Recorder own;
     private static volatile Thread spawner;
     private static volatile Thread starter;
     private static volatile boolean spawned;
@@ -29,6 +31,10 @@ public final class Prf implements Runnable, Function<String, Object> {
      * event ID, ID, class, method and descriptor. Returns the token that ends the call, possibly null.
      */
     public static Object enter(String probe) {
+        Recorder direct = own;
+        if (direct != null) {
+            return direct.enter(probe);
+        }
         Function<String, Object> known = recorder;
         return known != null ? known.apply(probe) : enterFirst(probe);
     }
@@ -144,6 +150,7 @@ public final class Prf implements Runnable, Function<String, Object> {
             long missed;
             synchronized (Prf.class) {
                 missed = missedCalls;
+                own = started instanceof Recorder ? (Recorder)started : null;
                 recorder = started;
             }
             ((LongConsumer)started).accept(missed);

@@ -1,7 +1,6 @@
 package prfruntime.v1;
 
 import java.io.IOException;
-import java.lang.ref.WeakReference;
 import java.nio.LongBuffer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -13,7 +12,6 @@ final class Recorder implements Function<String, Object>, LongConsumer {
     final Catalog catalog;
     final Lanes lanes = new Lanes(this);
     final CpuClock cpuClock = new CpuClock();
-    private final ThreadLocal<WeakReference<Lane>> local = lanes.local;
     private final LongBuffer words;
 
     /** Needs the file's lock. */
@@ -26,24 +24,25 @@ final class Recorder implements Function<String, Object>, LongConsumer {
 
     /** The rest of start-up, which must not hold the file's lock. */
     void prepare() {
-        if ((words.get(TraceFile.CONTROL) & Control.CPU) != 0) {
+        if ((control() & Control.CPU) != 0) {
             cpuClock.run();
         }
     }
 
-    /** Begins a call. The volatile read that led here keeps the compiler from caching the control word. */
+    /** Begins a call for another copy of the runtime. */
     @Override
     public Object apply(String probe) {
-        long control = words.get(TraceFile.CONTROL);
+        return enter(probe);
+    }
+
+    /** Begins a call. The volatile read that led here keeps the compiler from caching the control word. */
+    Object enter(String probe) {
+        long control = control();
         if (probe.charAt(0) > (control & Control.LEVEL)) {
             return null;
         }
         try {
-            WeakReference<Lane> known = local.get();
-            Lane lane = known == null ? null : known.get();
-            if (lane == null || !lane.isMine()) {
-                lane = lanes.acquire(known);
-            }
+            Lane lane = lanes.current();
             return lane == null ? null : lane.enter(probe, control);
         } catch (OutOfMemoryError full) {
             accept(1);
@@ -59,8 +58,12 @@ final class Recorder implements Function<String, Object>, LongConsumer {
         }
     }
 
+    long control() {
+        return words.get(TraceFile.CONTROL);
+    }
+
     long threshold() {
-        return words.get(TraceFile.CONTROL) >>> Control.THRESHOLD_SHIFT;
+        return control() >>> Control.THRESHOLD_SHIFT;
     }
 
     void dropEvent(long time) {

@@ -43,21 +43,41 @@ final class Row {
         words = table.file.words;
     }
 
-    /** Counts a timed call. The stores are alike, so a stack that allows the first allows them all. */
+    /** Counts a timed call. */
     void add(long duration, long self, boolean recursive) {
-        int count = counterOf(duration);
-        int total = at + (recursive ? RECURSIVE : TOTAL);
+        int counter = counterOf(duration);
+        raiseMax(duration);
+        store(counter, duration, self, recursive);
+    }
+
+    /** The same, unless the call needs a new page or sets a new maximum. */
+    boolean tryAdd(long duration, long self, boolean recursive) {
+        int bucket = bucketOf(duration);
+        int page = pages[bucket >> 3];
+        if (page == 0 || duration > max) {
+            return false;
+        }
+        store(page + (bucket & 7), duration, self, recursive);
+        return true;
+    }
+
+    /** The stores are alike, so a stack that allows the first allows them all. */
+    private void store(int counter, long duration, long self, boolean recursive) {
         LongBuffer file = words;
-        long newCount = file.get(count) + 1;
+        int total = at + (recursive ? RECURSIVE : TOTAL);
+        long newCount = file.get(counter) + 1;
         long newTotal = file.get(total) + duration;
         long newSelf = file.get(at + SELF) + self;
         file.put(total, newTotal);
         file.put(at + SELF, newSelf);
+        file.put(counter, newCount);
+    }
+
+    private void raiseMax(long duration) {
         if (duration > max) {
-            file.put(at + MAX, duration);
+            words.put(at + MAX, duration);
             max = duration;
         }
-        file.put(count, newCount);
     }
 
     /** Counts a call that has no time, or with -1 takes it back. */
@@ -76,10 +96,7 @@ final class Row {
         increase(at + ESTIMATED, calls);
         increase(at + (recursive ? RECURSIVE : TOTAL), calls * duration);
         increase(at + SELF, calls * self);
-        if (sample > max) {
-            words.put(at + MAX, sample);
-            max = sample;
-        }
+        raiseMax(sample);
     }
 
     void addCpu(long duration, long self, long cpu, long cpuSelf, boolean recursive) {
@@ -96,9 +113,13 @@ final class Row {
         words.put(word, words.get(word) + amount);
     }
 
-    private int counterOf(long duration) {
+    private static int bucketOf(long duration) {
         int shift = 60 - Long.numberOfLeadingZeros(duration | 8);
-        int bucket = (shift << 3) + (int)(duration >>> shift);
+        return (shift << 3) + (int)(duration >>> shift);
+    }
+
+    private int counterOf(long duration) {
+        int bucket = bucketOf(duration);
         int page = pages[bucket >> 3];
         return page != 0 ? page + (bucket & 7) : addPage(bucket);
     }

@@ -10,11 +10,20 @@ final class Slot {
     /** The key's ID, one load nearer. */
     final int id;
     final int index;
-    Row row;
     /** How many calls of the method are open. Only the outermost adds to its total. */
     int open;
-    Sampler sampler;
+    Row row;
+    /** The row, if it is private and no sampler has to see the calls. */
+    Row plainRow;
     private int sharedCalls;
+
+    Sampler sampler;
+    /** So many more calls may be silent before the next sample. */
+    int skips;
+    /** 1 for a recursive method: its outermost call holds all of its time, and so is always timed. */
+    int silentFrom;
+    /** The duration of a silent call. */
+    int estimate;
 
     Slot(String probe, Key key, int index) {
         this.probe = probe;
@@ -24,23 +33,59 @@ final class Slot {
         row = key.row;
     }
 
-    /** Counts a timed call in whatever kind of row the slot has. */
-    void add(Lane lane, long duration, long self, boolean recursive) {
-        if (row.shared && sharedCalls < BUSY_CALLS && ++sharedCalls == BUSY_CALLS) {
-            Headroom.require();
+    /** Follows {@code prf.adaptive}, which may change at any time. */
+    void adapt(long control) {
+        if ((control & Control.ADAPTIVE) != 0) {
+            if (sampler == null && !row.shared) {
+                sampler = new Sampler(this);
+                plainRow = null;
+            }
+        } else if (sampler != null) {
+            sampler.stop();
+            if (open == 0) {
+                sampler = null;
+                plainRow = row;
+            }
+        }
+    }
+
+    boolean isSilent() {
+        return sampler != null && sampler.silent && open >= silentFrom;
+    }
+
+    /** Counts a timed call that is ending. */
+    void add(Lane lane, long duration, long self, long now) {
+        if (sharedCalls < BUSY_CALLS && ++sharedCalls == BUSY_CALLS) {
             try {
+                Headroom.require();
                 row = lane.recorder.catalog.busyRow(key, lane);
-            } catch (OutOfMemoryError full) {
+                plainRow = row.shared ? null : row;
+            } catch (VirtualMachineError exhausted) {
                 sharedCalls = 0;
             }
+        }
+        if (sampler != null) {
+            sampler.observe(duration, now);
         }
         Row target = row;
         if (target.shared) {
             synchronized (target) {
-                target.add(duration, self, recursive);
+                target.add(duration, self, open > 1);
             }
         } else {
-            target.add(duration, self, recursive);
+            target.add(duration, self, open > 1);
+        }
+    }
+
+    void addCpu(long duration, long self, long cpu, long cpuSelf) {
+        synchronized (row) {
+            row.addCpu(duration, self, cpu, cpuSelf, open > 1);
+        }
+    }
+
+    void addError() {
+        synchronized (row) {
+            row.addErrors(1);
         }
     }
 
