@@ -20,3 +20,5 @@ base = declare_dependency(
   include_directories: source_root,
   dependencies: threads,
 )
+
+embed = find_program('embed.sh')

@@ -2,7 +2,7 @@ runtime_jar_c = custom_target(
   'runtime_jar.c',
   input: runtime_jar,
   output: 'runtime_jar.c',
-  command: [find_program('embed.sh'), '@INPUT@', '@OUTPUT@'],
+  command: [embed, 'runtime_jar', '@OUTPUT@', '@INPUT@'],
 )
 
 rewrite_dependencies = [resolve]
