@@ -18,6 +18,7 @@ add_project_arguments(
 
 subdir('runtime-java')
 subdir('src')
+subdir('bench')
 if get_option('tests')
   subdir('tests')
 endif

@@ -21,3 +21,14 @@ def program(tmp_path_factory):
         return harness.compile_java(harness.PROGRAMS / name, tmp_path_factory.mktemp("classes"), **options)
 
     return compiled
+
+
+@pytest.fixture(scope="session")
+def hello(program):
+    """The classes of a small program by entry name: app/Main extends lib/Greeter."""
+    return harness.files_under(program("hello"))
+
+
+@pytest.fixture
+def hello_jar(hello, tmp_path):
+    return harness.make_jar(tmp_path / "in.jar", hello, {"Main-Class": "app.Main"})

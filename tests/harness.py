@@ -23,6 +23,7 @@ PRFTRACE = BUILD / "src/cli/prftrace"
 RUNTIME_JAR = BUILD / "runtime-java/prf-runtime.jar"
 PROGRAMS = ROOT / "tests/programs"
 DEBIAN_JARS = Path("/usr/share/java")
+IS_SANITIZED = b"__asan_init" in PRFINSTRUMENT.read_bytes()
 
 
 def run(*command, status=0, env=None, timeout=120, **options):
@@ -170,3 +171,28 @@ def compile_sources(folder, sources, **options):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
     return compile_java(folder / "src", folder / "classes", lint=False, **options)
+
+
+EVERYTHING = "*,ALL,false"
+HELLO_CALLS = dict.fromkeys(
+    ["app.Main.main(java.lang.String[])", "app.Main.name()", "lib.Greeter.greet()"], (1, 0)
+)
+
+
+def assert_hello_runs_traced(folder, *java_arguments, jdk=None, expected=None):
+    """Runs the `hello` program in `folder`, and checks its output and its trace."""
+    result = (jdk or default_jdk()).java(*java_arguments, cwd=folder)
+    assert (result.stdout, result.stderr) == ("hello world\n", "")
+    assert calls(folder) == (expected or HELLO_CALLS)
+
+
+def jar_bytes(entries, manifest=None):
+    return make_jar(io.BytesIO(), entries, manifest).getvalue()
+
+
+def verify(jdk, verifier, pairs, libraries=()):
+    """Has `jdk` link the classes of each (before, after) pair of JARs. Gives how many linked, and the changes."""
+    lines = "".join(f"{before}\t{after}\n" for before, after in pairs)
+    command = "-Xverify:all", "-XX:+UseSerialGC", "-cp", verifier, "Verifier", *libraries
+    *changes, counts = jdk.java(*command, input=lines, timeout=3600).stdout.splitlines()
+    return int(re.search(r"linked=(\d+)", counts)[1]), changes

@@ -16,7 +16,8 @@ typedef struct ZipFile {
     size_t prefix_size; /* of what precedes the first entry */
     Cursor input;
     Sink output;
-    uint64_t output_position; /* counted from the layout's origin */
+    size_t output_origin;
+    uint64_t output_position; /* counted from there */
     zip_error_t error;
 } ZipFile;
 

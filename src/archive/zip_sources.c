@@ -9,7 +9,7 @@ static zip_int64_t read_some(Cursor *cursor, void *data, zip_uint64_t length) {
 }
 
 static zip_int64_t write_some(ZipFile *zip, const void *data, zip_uint64_t length) {
-    sink_write(&zip->output, zip->layout.origin + zip->output_position, (Span){data, (size_t)length});
+    sink_write(&zip->output, zip->output_origin + zip->output_position, (Span){data, (size_t)length});
     zip->output_position += length;
     if (zip->output.failure) {
         zip_error_set(&zip->error, ZIP_ER_WRITE, zip->output.failure);
@@ -44,7 +44,7 @@ static zip_int64_t serve_file(void *state, void *data, zip_uint64_t length, zip_
         return (zip_int64_t)zip->output_position;
     case ZIP_SOURCE_SEEK_WRITE:
         position = zip_source_seek_compute_offset(
-            zip->output_position, sink_size(&zip->output) - zip->layout.origin, data, length, &zip->error);
+            zip->output_position, sink_size(&zip->output) - zip->output_origin, data, length, &zip->error);
         zip->output_position = position < 0 ? zip->output_position : (uint64_t)position;
         return position < 0 ? -1 : 0;
     case ZIP_SOURCE_ERROR:

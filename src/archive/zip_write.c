@@ -99,6 +99,14 @@ static bool apply_change(Archive *archive, size_t index) {
     }
 }
 
+static bool may_need_zip64(const Archive *archive) {
+    uint64_t most_bytes = archive->bytes.size;
+    VEC_EACH(ArchiveEntry, entry, &archive->entries) {
+        most_bytes += entry->replacement ? entry->stored_size : 0;
+    }
+    return archive->entries.count >= UINT16_MAX || most_bytes >= UINT32_MAX;
+}
+
 static bool write_with_libzip(Archive *archive, Error *error) {
     ZipFile *zip = archive->zip;
     for (size_t i = 0; i < archive->entries.count; i++) {
@@ -113,7 +121,9 @@ static bool write_with_libzip(Archive *archive, Error *error) {
         }
     }
     sink_write(&zip->output, 0, span_slice(archive->bytes, 0, zip->prefix_size));
-    zip->output_position = zip->prefix_size - zip->layout.origin;
+    /* Java reads Zip64 only if its offsets count from the start of the file. */
+    zip->output_origin = may_need_zip64(archive) ? 0 : zip->layout.origin;
+    zip->output_position = zip->prefix_size - zip->output_origin;
     if (zip_close(zip->handle) != 0) {
         return ERROR_SET(error, "%s is damaged: %s", archive->place, zip_strerror(zip->handle));
     }
@@ -134,7 +144,8 @@ static void put_time(const Written *written, const uint8_t *place, const uint8_t
 /* libzip passes times through the local zone and the calendar, which changes some and depends on the machine.
  */
 static bool restore_times(const Archive *archive, uint8_t *bytes, size_t size, Error *error) {
-    Written written = {.bytes = bytes};
+    Written written;
+    written.bytes = bytes;
     if (!zip_layout_find(&written.layout, (Span){bytes, size}, error)) {
         return false;
     }

@@ -9,7 +9,7 @@ static void compose(Error *error, const char *cause, const char *format, va_list
 static void compose(Error *error, const char *cause, const char *format, va_list arguments) {
     Buffer text = {0};
     buffer_vprintf(&text, format, arguments);
-    if (cause) {
+    if (*cause) {
         buffer_printf(&text, ": %s", cause);
     }
     size_t excess = text.size < sizeof error->text ? 0 : text.size - sizeof error->text + 1;
@@ -20,7 +20,7 @@ static void compose(Error *error, const char *cause, const char *format, va_list
 void error_format(Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
 }
 

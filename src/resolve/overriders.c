@@ -237,15 +237,13 @@ static bool learn_roots(Search *search, const Rule *rule, Error *error) {
 static bool search_input(Search *search, unsigned latest, Error *error) {
     Selection *selection = search->selection;
     const RuleSet *rules = selection->request->rules;
-    bool matters = false;
     VEC_EACH(const Rule, rule, &rules->rules) {
-        matters |= can_matter(search, rule, latest);
         if (can_matter(search, rule, latest) && jdk_may_contain(rule->owner) &&
             !class_path_open_jdk(&selection->class_path, true, error)) {
             return false;
         }
     }
-    if (matters && !visit_all(search, visit, error)) {
+    if (!visit_all(search, visit, error)) {
         return false;
     }
     if (!search->saw_missing_type) {

@@ -54,7 +54,7 @@ bool earlier_probes_were_complete(const Input *input, Error *error) {
     const InputClass *changed = NULL;
     VEC_EACH(const InputClass, class, &input->classes) {
         probed = class->info && class->info->probes ? class : probed;
-        changed = class->entry->state == ENTRY_REPLACED ? class : changed;
+        changed = class->info && class->entry->state == ENTRY_REPLACED ? class : changed;
         if (probed && changed &&
             (probed == changed ||
              (probed->archive == changed->archive && probed->archive->kind == ARCHIVE_ZIP))) {

@@ -1,7 +1,10 @@
 criterion = dependency('criterion')
 
-test(
-  'base',
-  executable('test_base', files('test_base.c'), dependencies: [criterion, base]),
-  suite: 'unit',
-)
+unit_tests = {
+  'base': [base],
+  'cfg': [cfg],
+  'classfile': [classfile, archive],
+}
+foreach name, dependencies : unit_tests
+  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [criterion] + dependencies), suite: 'unit')
+endforeach

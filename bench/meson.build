@@ -1,0 +1,1 @@
+executable('floor', 'rewrite/floor.c', dependencies: archive, build_by_default: false)

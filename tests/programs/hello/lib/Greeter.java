@@ -1,0 +1,9 @@
+package lib;
+
+public abstract class Greeter {
+    protected abstract String name();
+
+    public String greet() {
+        return "hello " + name();
+    }
+}
