@@ -158,6 +158,16 @@ bool call_tree_charged(const CallTree *tree, const Node *node, uint64_t *charged
     return listed || node->cpu.calls;
 }
 
+void call_tree_explain_cpu(const CallTree *tree, View *view) {
+    uint64_t calls = 0;
+    uint64_t cpu_calls = 0;
+    VEC_EACH(const Node, node, &tree->nodes) {
+        calls += node->calls;
+        cpu_calls += node->cpu.calls;
+    }
+    view_explain_cpu(view, calls, cpu_calls);
+}
+
 json_t *call_tree_row(const CallTree *tree, const Node *node) {
     json_t *row = json_object();
     row_set_number(row, "depth", node->depth - 1);

@@ -43,6 +43,8 @@ uint32_t call_tree_next(const CallTree *tree, uint32_t node, bool descend);
 
 /* A node's time by the .walltime rule. False where that needs CPU time which was not recorded. */
 bool call_tree_charged(const CallTree *tree, const Node *node, uint64_t *charged);
+/* Says so if only some of the tree's calls have the CPU time that was wanted. */
+void call_tree_explain_cpu(const CallTree *tree, View *view);
 /* A node as a table row. */
 json_t *call_tree_row(const CallTree *tree, const Node *node);
 

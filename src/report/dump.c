@@ -20,10 +20,7 @@ typedef struct {
 } MethodText;
 
 typedef struct {
-    struct {
-        const Run *run;
-        int64_t id;
-    } key;
+    ThreadKey key;
     Span before, after; /* the columns around the count */
     uint64_t records;
     UT_hash_handle hh;
@@ -111,16 +108,14 @@ static const MethodText *method_text(Dump *dump, const Method *method) {
 
 static ThreadText *thread_text(Dump *dump, const Thread *thread) {
     ThreadText *text = dump->last_thread;
-    if (text && text->key.run == thread->run && text->key.id == thread->id) {
+    ThreadKey key = thread_key(thread);
+    if (text && text->key.run == key.run && text->key.id == key.id) {
         return text;
     }
-    ThreadText wanted;
-    memset(&wanted, 0, sizeof wanted);
-    wanted.key.run = thread->run;
-    wanted.key.id = thread->id;
-    HASH_FIND(hh, dump->threads, &wanted.key, sizeof wanted.key, text);
+    HASH_FIND(hh, dump->threads, &key, sizeof key, text);
     if (!text) {
-        text = memcpy(ARENA_NEW(&dump->arena, ThreadText, 1), &wanted, sizeof wanted);
+        text = ARENA_NEW(&dump->arena, ThreadText, 1);
+        text->key = key;
         dump->scratch.size = 0;
         buffer_printf(&dump->scratch, "Rec,%" PRIu64 ",%" PRId64 "(%" PRIu32 "),", thread->run->process_id,
                       thread->id < 0 ? 0 : thread->id, thread->hash);

@@ -1,3 +1,5 @@
+subdir('page')
+
 report_dependencies = [cfg, trace, dependency('jansson')]
 report = declare_dependency(
   link_with: static_library(
@@ -19,6 +21,7 @@ report = declare_dependency(
       'units.c',
       'view.c',
     ),
+    page_sources,
     dependencies: report_dependencies,
   ),
   dependencies: report_dependencies,

@@ -26,6 +26,7 @@ static const Column COLUMNS[] = {
     {"p95_ns", "P95", CELL_TIME, 0},
     {"p99_ns", "P99", CELL_TIME, 0},
     {"max_ns", "MAX", CELL_TIME, 0},
+    {"histogram", "LATENCY", CELL_HISTOGRAM, 0},
     {"estimated", NULL, CELL_TEXT, 0},
 };
 
@@ -65,16 +66,6 @@ static Ranked *rank(const Summaries *summaries, Metric metric) {
     return ranking;
 }
 
-/* The bucket that it begins with, then the counts. */
-static json_t *histogram_json(const Histogram *histogram) {
-    json_t *counts = json_array();
-    json_array_append_new(counts, json_integer(histogram->first));
-    for (unsigned i = 0; i < histogram->size; i++) {
-        json_array_append_new(counts, json_integer((json_int_t)histogram->counts[i]));
-    }
-    return counts;
-}
-
 static json_t *make_row(const View *view, const MethodsOptions *options, const Summary *summary) {
     json_t *row = json_object();
     row_set_text(row, NAME_COLUMNS[options->grouping].key, summary->name);
@@ -90,9 +81,6 @@ static json_t *make_row(const View *view, const MethodsOptions *options, const S
         if (metric == METRIC_CHARGED ? view->wall_timed != NULL : metric < METRIC_CPU || view->has_cpu) {
             row_set_if_known(row, METRIC_KEYS[metric], known, value);
         }
-    }
-    if (options->histograms) {
-        json_object_set_new(row, "histogram", histogram_json(&summary->totals.histogram));
     }
     return row;
 }
@@ -167,7 +155,11 @@ void methods_write(View *view, const MethodsOptions *options, Output output) {
     size_t shown =
         options->limit && options->limit < summaries.rows.count ? options->limit : summaries.rows.count;
     for (size_t i = 0; i < shown; i++) {
-        table_add(&table, make_row(view, options, ranking[i].summary));
+        json_t *row = make_row(view, options, ranking[i].summary);
+        if (output.format == FORMAT_PAGE) {
+            row_set_histogram(row, "histogram", &ranking[i].summary->totals.histogram);
+        }
+        table_add(&table, row);
     }
     if (shown < summaries.rows.count) {
         view_note(view, "showing %s of %s rows; 'prftrace report --limit 0' shows all",

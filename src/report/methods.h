@@ -9,7 +9,6 @@ typedef struct {
     Grouping grouping;
     Metric sort;
     size_t limit; /* 0 for all */
-    bool histograms;
 } MethodsOptions;
 
 void methods_write(View *view, const MethodsOptions *options, Output output);

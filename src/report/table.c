@@ -19,6 +19,16 @@ void row_set_text(json_t *row, const char *key, const char *text) {
     json_object_set_new_nocheck(row, key, text ? json_string(text) : json_null());
 }
 
+/* The bucket that it begins with, then the counts. */
+void row_set_histogram(json_t *row, const char *key, const Histogram *histogram) {
+    json_t *counts = json_array();
+    json_array_append_new(counts, json_integer(histogram->first));
+    for (unsigned i = 0; i < histogram->size; i++) {
+        json_array_append_new(counts, json_integer((json_int_t)histogram->counts[i]));
+    }
+    json_object_set_new_nocheck(row, key, counts);
+}
+
 void row_set_cpu(json_t *row, const View *view, const CpuTime *cpu) {
     if (view->has_cpu) {
         row_set_number(row, "cpu_calls", cpu->calls);
@@ -60,18 +70,61 @@ static int append_json_piece(const char *piece, size_t size, void *out) {
     return 0;
 }
 
+/* Within a script element, only a '<' can end the data, and JSON has one only inside a string. */
+static int write_page_piece(const char *piece, size_t size, void *stream) {
+    for (Span rest = {(const uint8_t *)piece, size}; rest.size;) {
+        bool found = span_find(rest, '<') < rest.size;
+        Span plain = span_take_until(&rest, '<');
+        fwrite(plain.data, 1, plain.size, stream);
+        fputs(found ? "\\u003c" : "", stream);
+    }
+    return 0;
+}
+
+static void write_json(Output output, const json_t *value, size_t flags) {
+    if (output.format == FORMAT_PAGE) {
+        json_dump_callback(value, write_page_piece, output.stream, JSON_FLAGS | JSON_COMPACT | flags);
+    } else {
+        json_dumpf(value, output.stream, JSON_FLAGS | flags);
+    }
+}
+
+void output_members(Output output, json_t *object) {
+    write_json(output, object, JSON_EMBED);
+    json_decref(object);
+}
+
+static json_t *describe_columns(const Table *table) {
+    static const char *const kinds[] = {
+        [CELL_TEXT] = "text", [CELL_TREE] = "tree",       [CELL_COUNT] = "count",
+        [CELL_TIME] = "time", [CELL_PERCENT] = "percent", [CELL_HISTOGRAM] = "histogram"};
+    json_t *columns = json_array();
+    VEC_EACH(const ColumnState, state, &table->columns) {
+        const Column *column = &state->column;
+        json_array_append_new(columns, json_pack("{ss ss ss sb}", "key", column->key, "title", column->title,
+                                                 "kind", kinds[column->kind], "optional",
+                                                 (column->flags & COLUMN_OPTIONAL) != 0));
+    }
+    return columns;
+}
+
 void table_begin(Table *table, View *view, Output output, const char *name, const Column *columns,
                  size_t count) {
     *table = (Table){.view = view, .output = output};
     unsigned absent = (view->has_cpu ? 0 : COLUMN_CPU) | (view->wall_timed ? 0 : COLUMN_CHARGED);
     for (const Column *column = columns; column < columns + count; column++) {
-        if (!(column->flags & absent) && (column->title || output.format != FORMAT_TEXT)) {
+        bool fits = column->kind == CELL_HISTOGRAM ? output.format == FORMAT_PAGE
+                                                   : column->title || !output_is_for_people(output);
+        if (fits && !(column->flags & absent)) {
             size_t width = column->title ? strlen(column->title) : 0;
             VEC_PUSH(&table->columns, (ColumnState){*column, width, !(column->flags & COLUMN_OPTIONAL)});
         }
     }
     if (output.format == FORMAT_JSON) {
         fprintf(output.stream, "{\"%s\": [", name);
+    } else if (output.format == FORMAT_PAGE) {
+        output_members(output, json_pack("{ss so}", "kind", "table", "columns", describe_columns(table)));
+        fputs(",\"rows\":[", output.stream);
     } else if (output.format == FORMAT_CSV) {
         for (size_t i = 0; i < table->columns.count; i++) {
             fprintf(output.stream, "%s%c", table->columns.items[i].column.key,
@@ -150,10 +203,12 @@ void table_add(Table *table, json_t *row) {
     } else if (table->output.format == FORMAT_CSV) {
         append_csv_row(table, row);
     } else {
-        json_object_del(row, "heading");
-        json_object_del(row, "suffix");
-        buffer_text(&table->scratch, table->rows ? ",\n  " : "\n  ");
-        json_dump_callback(row, append_json_piece, &table->scratch, JSON_FLAGS);
+        if (table->output.format == FORMAT_JSON) {
+            json_object_del(row, "heading");
+            json_object_del(row, "suffix");
+        }
+        fputs(table->rows ? ",\n  " : "\n  ", table->output.stream);
+        write_json(table->output, row, 0);
     }
     write_scratch(table);
     table->rows++;
@@ -195,16 +250,17 @@ static void write_text(Table *table) {
 }
 
 void table_end(Table *table) {
-    view_conclude(table->view);
+    if (table->output.format == FORMAT_PAGE) {
+        fputc(']', table->output.stream);
+    } else {
+        view_conclude(table->view);
+    }
     if (table->output.format == FORMAT_TEXT) {
         write_text(table);
     } else if (table->output.format == FORMAT_JSON) {
-        json_t *facts = view_facts(table->view);
-        buffer_text(&table->scratch, "\n],\n");
-        json_dump_callback(facts, append_json_piece, &table->scratch, JSON_FLAGS | JSON_EMBED);
-        buffer_text(&table->scratch, "}\n");
-        write_scratch(table);
-        json_decref(facts);
+        fputs("\n],\n", table->output.stream);
+        output_members(table->output, view_facts(table->view));
+        fputs("}\n", table->output.stream);
     }
     VEC_FINISH(&table->columns);
     buffer_finish(&table->cells);

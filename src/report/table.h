@@ -1,17 +1,24 @@
-/* Writes rows as text, CSV or JSON. A row is a JSON object, and the columns say which members the other two
- * formats show. Null means unknown. Two members are not columns: in text, "heading" is a line above the row,
- * and "estimated" marks its times with a tilde. */
+/* Writes rows as text, CSV, JSON or a section of the page. A row is a JSON object, and the columns say which
+ * members the other formats show. Null means unknown. Two members are not columns: in text, "heading" is a
+ * line above the row, and "estimated" marks its times with a tilde. */
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
 
 #include "report/view.h"
 
-typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
+typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_PAGE } Format;
 
 typedef struct {
     FILE *stream;
     Format format;
 } Output;
+
+static inline bool output_is_for_people(Output output) {
+    return output.format == FORMAT_TEXT || output.format == FORMAT_PAGE;
+}
+
+/* Takes an object and writes its members, without the braces. */
+void output_members(Output output, json_t *object);
 
 typedef enum {
     CELL_TEXT,
@@ -19,6 +26,7 @@ typedef enum {
     CELL_COUNT,
     CELL_TIME,
     CELL_PERCENT,
+    CELL_HISTOGRAM, /* only on the page; see row_set_histogram */
 } CellKind;
 
 enum {
@@ -55,13 +63,14 @@ void table_begin(Table *table, View *view, Output output, const char *name, cons
                  size_t count);
 /* Takes the row. */
 void table_add(Table *table, json_t *row);
-/* Concludes the view, whose facts end a JSON document. */
+/* Concludes the view, whose facts end a JSON document. The page does that itself. */
 void table_end(Table *table);
 
 void row_set_number(json_t *row, const char *key, uint64_t value);
 void row_set_if_known(json_t *row, const char *key, bool known, uint64_t value);
 /* NULL is unknown. */
 void row_set_text(json_t *row, const char *key, const char *text);
+void row_set_histogram(json_t *row, const char *key, const Histogram *histogram);
 /* Both clocks, as far as the view has them. */
 void row_set_cpu(json_t *row, const View *view, const CpuTime *cpu);
 

@@ -39,6 +39,16 @@ static inline bool view_selects(const View *view, const Method *method) {
     return !view->selected || view->selected[method->index];
 }
 
+/* What tells threads apart, without padding, for use as a hash key. */
+typedef struct {
+    uint64_t run;
+    int64_t id;
+} ThreadKey;
+
+static inline ThreadKey thread_key(const Thread *thread) {
+    return (ThreadKey){(uintptr_t)thread->run, thread->id};
+}
+
 /* Whether only some threads or a period are wanted, which the totals cannot tell apart. */
 bool view_is_narrowed(const View *view);
 uint64_t view_events_dropped(const View *view);

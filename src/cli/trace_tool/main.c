@@ -15,6 +15,7 @@ static const struct {
     {"slow", command_slow, "why single calls were slow, and what is still running"},
     {"errors", command_errors, "exceptions: where they began and what stopped them"},
     {"diff", command_diff, "what changed between two runs; can fail a pipeline"},
+    {"html", command_html, "one offline page: flame graph, methods, timeline and errors"},
     {"dump", command_dump, "every event, as Hitachi PRF CSV"},
     {"export", command_export, "the trace for Perfetto, speedscope and flame graph tools"},
     {"set", command_set, "change the level, threshold or clocks of a running JVM"},

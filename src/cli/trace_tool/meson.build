@@ -3,6 +3,7 @@ trace_tool_sources = files(
   'dump.c',
   'errors.c',
   'export.c',
+  'html.c',
   'main.c',
   'report.c',
   'session.c',

@@ -34,8 +34,7 @@ int command_report(int argc, char **argv) {
     } else if (sort == METRIC_CHARGED && !view->wall_timed) {
         session.status = message_usage("--sort charged needs --walltime");
     } else {
-        MethodsOptions chosen = {(Grouping)grouping, (Metric)sort, session_limit(&session, limit, TEXT_ROWS),
-                                 false};
+        MethodsOptions chosen = {(Grouping)grouping, (Metric)sort, session_limit(&session, limit, TEXT_ROWS)};
         methods_write(view, &chosen, session.output);
     }
     return session_end(&session);

@@ -51,6 +51,19 @@ void selection_add_options(Selection *selection, CommandLine *line) {
     run_choice_add_options(&selection->runs, line);
 }
 
+void selection_describe(const Selection *selection, Buffer *out) {
+    const char *const given[][2] = {{"method", selection->method},
+                                    {"id", selection->id},
+                                    {"thread", selection->thread},
+                                    {"from", selection->from},
+                                    {"to", selection->to}};
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        if (given[i][1]) {
+            buffer_printf(out, "%s--%s %s", out->size ? " " : "", given[i][0], given[i][1]);
+        }
+    }
+}
+
 static bool load_runs(Trace *trace, const TraceFolder *folder) {
     VEC_EACH(const FoundRun, found, &folder->runs) {
         Error error;

@@ -30,6 +30,8 @@ void run_choice_add_options(RunChoice *choice, CommandLine *line);
 bool run_choice_list(const RunChoice *choice, const char *path, TraceFolder *folder);
 
 void selection_add_options(Selection *selection, CommandLine *line);
+/* Appends the options that narrow the view, as they were typed. */
+void selection_describe(const Selection *selection, Buffer *out);
 /* Names what it reads, and returns an exit status. Close the source either way. */
 int source_open(Source *source, const char *path, const Selection *selection);
 void source_print_notes(const Source *source);

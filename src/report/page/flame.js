@@ -1,0 +1,76 @@
+// The merged call tree as a flame graph, by any of the clocks that the trace has.
+/* global Chart, addFrame, count, duration, element, percent */
+/* exported flameSection */
+'use strict';
+
+const CLOCKS = {
+    total: 'Wall time',
+    cpu: 'CPU time',
+    waiting: 'Waiting',
+    charged: 'Charged time'
+};
+
+// The frames depth first, so each comes after its parent.
+function flameFrames(data, clock) {
+    const frames = [addFrame(null, {name: 'All threads', start: 0, total: data.total_ns})];
+    const path = [frames[0]];
+    for (const [depth, method, calls, errors, total, self, cpu, waiting, charged] of data.nodes) {
+        const members = {name: data.methods[method], calls, errors, total, self, cpu, waiting, charged};
+        path[depth] = addFrame(path[depth - 1], {...members, failed: errors > 0});
+        frames.push(path[depth]);
+    }
+    // A caller may lack a clock that its callees have: an unfinished call has no CPU time.
+    for (const frame of frames.slice().reverse()) {
+        frame.size = Math.max(frame[clock] || 0, frame.children.reduce((sum, child) => sum + child.size, 0));
+    }
+    for (const frame of frames) {
+        let start = frame.start;
+        frame.children = frame.children.filter(child => child.size > 0).sort((a, b) => b.size - a.size);
+        frame.children.forEach((child, place) => {
+            Object.assign(child, {start, place});
+            start += child.size;
+        });
+    }
+    return frames;
+}
+
+function flameSection(data) {
+    const clocks =
+        ['total', ...data.has_cpu ? ['cpu', 'waiting'] : [], ...data.has_charged ? ['charged'] : []];
+    const choice = element('select', {'aria-label': 'Clock'},
+                           ...clocks.map(value => element('option', {value}, CLOCKS[value])));
+    let root = null;
+
+    function describe(frame) {
+        if (frame === root) {
+            return [`${CLOCKS[choice.value]} ${root.size ? duration(root.size) : 'not recorded'}`];
+        }
+        const known = (label, time) => `${label} ${time === null ? 'not recorded' : duration(time)}`;
+        return [
+            percent(frame.size, root.size), known('total', frame.total), known('self', frame.self),
+            data.has_cpu && known('CPU', frame.cpu), data.has_cpu && known('waiting', frame.waiting),
+            data.has_charged && known('charged', frame.charged),
+            frame.calls !== null && count(frame.calls, 'call'),
+            frame.errors > 0 && count(frame.errors, 'error')
+        ].filter(Boolean);
+    }
+
+    function summarize(matches) {
+        const time = matches.reduce((sum, frame) => sum + (frame.inMatch ? 0 : frame.size), 0);
+        return `${count(matches.length, 'path')}, ${percent(time, root.size)} of the time`;
+    }
+
+    const chart = new Chart(data.id, data.title, {describe, summarize});
+    choice.hidden = clocks.length === 1;
+    choice.onchange = () => {
+        root = flameFrames(data, choice.value)[0];
+        chart.show([root], {start: 0, size: root.size}, root.size);
+    };
+    return data.nodes.length === 0 ? null : {
+        controls: [...chart.controls, choice],
+        body: chart.body,
+        start: choice.onchange,
+        search: query => chart.search(query),
+        goToMatch: () => chart.nextMatch(),
+    };
+}
