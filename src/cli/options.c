@@ -8,7 +8,7 @@
 #include <getopt.h>
 #include <stdio.h>
 
-enum { FIRST_CODE = 256, HELP_COLUMN = 24 };
+enum { FIRST_CODE = 256, HELP_COLUMN = 24, SCREEN_COLUMNS = 80 };
 
 void options_add(CommandLine *line, const Option *options, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -31,6 +31,15 @@ static void append_choices(Buffer *out, const char *const *choices) {
     }
 }
 
+static void print_wrapped(Span text, int indent) {
+    size_t room = (size_t)(SCREEN_COLUMNS - indent);
+    while (text.size) {
+        size_t end = text.size <= room ? text.size : span_find_last(span_slice(text, 0, room + 1), ' ');
+        printf("%*s%.*s\n", indent, "", SPAN_ARG(span_slice(text, 0, end)));
+        text = span_from(text, end < text.size ? end + 1 : end);
+    }
+}
+
 static void print_help(const CommandLine *line) {
     printf("Usage: %s %s\n\n%s\n\nOptions:\n", message_program(), line->usage, line->about);
     Buffer text = {0};
@@ -43,7 +52,7 @@ static void print_help(const CommandLine *line) {
         if (option->choices) {
             text.size = 0;
             append_choices(&text, option->choices);
-            printf("  %*s  %s\n", HELP_COLUMN, "", buffer_string(&text));
+            print_wrapped(buffer_span(&text), HELP_COLUMN + 4);
         }
     }
     printf("\nExamples:\n%s", line->examples);
