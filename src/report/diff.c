@@ -118,6 +118,21 @@ static void write_changes(View *view, const Change *changes, size_t count, const
     table_end(&table);
 }
 
+static void warn_of_unknown(View *view, const Change *changes, size_t count, Metric metric) {
+    size_t unknown = 0;
+    const char *example = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Change *change = &changes[i];
+        if (change->before && change->after && !is_comparable(change) && unknown++ == 0) {
+            example = change->name;
+        }
+    }
+    if (unknown) {
+        view_warn(view, "methods without a value for '%s' in both traces are not compared (%s), such as %s",
+                  METRIC_NAMES[metric], units_count(unknown).text, example);
+    }
+}
+
 DiffResult diff_write(View *before, View *after, const DiffOptions *options, Output output) {
     Sides old = {0};
     Sides new = {0};
@@ -141,6 +156,7 @@ DiffResult diff_write(View *before, View *after, const DiffOptions *options, Out
         VEC_PUSH(&changes, change);
     }
     VEC_SORT(&changes, compare_changes);
+    warn_of_unknown(after, changes.items, changes.count, options->metric);
     write_changes(after, changes.items, changes.count, options, output);
     VEC_FINISH(&changes);
     VEC_FINISH(&old.sides);

@@ -4,6 +4,9 @@
 
 #include "report/view.h"
 
+/* For `shortest`: as short as leaves no more calls than a viewer can load. */
+#define SHORTEST_THAT_FITS UINT64_MAX
+
 /* The Trace Event JSON of Perfetto and chrome://tracing, with the calls of at least `shortest` nanoseconds.
  */
 void export_chrome(View *view, uint64_t shortest, FILE *stream);

@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-/* Browsers cannot load much more. */
-enum { MANY_CALLS = 2000000 };
+/* About 100 MB, which a viewer in a browser still loads. */
+enum { MOST_CALLS = 500000 };
 
 typedef struct {
     struct {
@@ -24,7 +24,7 @@ typedef struct {
     NamedThread *threads;
     const Run *run;
     size_t process;
-    uint64_t written;
+    uint64_t lengths[HISTOGRAM_BUCKETS];
     Arena arena;
 } Chrome;
 
@@ -67,34 +67,71 @@ static int64_t introduce(Chrome *chrome, const Thread *thread) {
     return wanted.key.id;
 }
 
-static void write_arguments(Chrome *chrome, const Call *call) {
-    json_t *arguments = json_object();
-    if (call->outcome == CALL_UNFINISHED) {
-        json_object_set_new(arguments, "unfinished", json_true());
-    } else if (call_is_error(call)) {
-        json_object_set_new(arguments, "exception",
-                            json_string(call->failure ? call->failure->exception : "(unknown)"));
-    }
-    if (call->has_cpu) {
-        json_object_set_new(arguments, "cpu_ns", json_integer((json_int_t)call->cpu));
-    }
+static void write_ending(Chrome *chrome, const Call *call) {
+    json_t *arguments =
+        call->outcome == CALL_UNFINISHED
+            ? json_pack("{sb}", "unfinished", true)
+            : json_pack("{ss}", "exception", call->failure ? call->failure->exception : "(unknown)");
     fputs(",\"args\":", chrome->stream);
     json_dumpf(arguments, chrome->stream, JSON_COMPACT | JSON_ENSURE_ASCII);
     json_decref(arguments);
 }
 
+/* Viewers nest calls by their times alone, and a period or dropped events cut a whole stack at one moment. So
+ * each call is kept a nanosecond inside its caller. The mark is its start, or 0 if it is not selected. */
 static void enter(void *context, const Thread *thread, Call *call) {
     (void)thread;
-    call->mark = call[-1].mark || view_selects(((Chrome *)context)->view, call->method);
+    const View *view = ((const Chrome *)context)->view;
+    if (call[-1].mark || view_selects(view, call->method)) {
+        call->mark = time_max(time_max(call->since, view->from), call[-1].mark + 1);
+    }
+}
+
+/* What is drawn of a call, from its mark on. False if nothing. */
+static bool find_length(const View *view, const Thread *thread, const Call *call, uint64_t *length) {
+    uint64_t last = view->to ? time_min(view->to, thread->run->end) : thread->run->end;
+    uint64_t end = time_min(call->end, time_less(last, call->depth - 1));
+    *length = call->outcome == CALL_ABANDONED ? 0 : time_less(end, call->mark);
+    /* The piece of a constructor that resumes is covered by the whole of it. */
+    return call->mark && !call->resumes && call->end >= view->from && call->since <= last;
+}
+
+static void count_length(void *context, const Thread *thread, Call *call) {
+    Chrome *chrome = context;
+    uint64_t length = 0;
+    if (find_length(chrome->view, thread, call, &length)) {
+        chrome->lengths[histogram_bucket(length)]++;
+    }
+}
+
+static void choose_shortest(Chrome *chrome) {
+    view_replay(chrome->view, &(Consumer){.enter = enter, .leave = count_length, .context = chrome});
+    uint64_t calls = 0;
+    uint64_t kept = 0;
+    chrome->shortest = 0;
+    for (unsigned bucket = HISTOGRAM_BUCKETS; bucket-- > 0;) {
+        calls += chrome->lengths[bucket];
+        if (chrome->lengths[bucket] && (calls <= MOST_CALLS || kept == 0)) {
+            kept = calls;
+            chrome->shortest = histogram_floor(bucket);
+        }
+    }
+    if (kept < calls) {
+        view_warn(chrome->view,
+                  "so that a viewer can load it, this holds the %s longest of %s calls, those from %s up; "
+                  "--shortest 0 writes all",
+                  units_count(kept).text, units_count(calls).text, units_duration(chrome->shortest).text);
+    }
+}
+
+static void write_time(const Chrome *chrome, const char *key, uint64_t time) {
+    fprintf(chrome->stream, ",\"%s\":%" PRIu64 ".%03u", key, time / 1000, (unsigned)(time % 1000));
 }
 
 static void leave(void *context, const Thread *thread, Call *call) {
     Chrome *chrome = context;
-    const View *view = chrome->view;
-    uint64_t from = time_max(call->since, view->from);
-    uint64_t to = view->to ? time_min(call->end, view->to) : call->end;
-    /* The piece of a constructor that resumes is covered by the whole of it. */
-    if (!call->mark || call->resumes || to < from || to - from < chrome->shortest) {
+    uint64_t length = 0;
+    if (!find_length(chrome->view, thread, call, &length) || length < chrome->shortest) {
         return;
     }
     const char **method = &chrome->methods[call->method->index];
@@ -103,23 +140,24 @@ static void leave(void *context, const Thread *thread, Call *call) {
                           json_pack("{ss ss}", "name", call->method->name, "cat", call->method->id));
     }
     int64_t id = introduce(chrome, thread);
-    uint64_t start = time_less(from, chrome->origin);
-    uint64_t duration = call->outcome == CALL_ABANDONED ? 0 : to - from;
-    fprintf(chrome->stream,
-            ",\n{\"ph\":\"X\",%s,\"pid\":%zu,\"tid\":%" PRId64 ",\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64
-            ".%03u",
-            *method, chrome->process, id, start / 1000, (unsigned)(start % 1000), duration / 1000,
-            (unsigned)(duration % 1000));
-    if (call->outcome != CALL_RETURNED || call->has_cpu) {
-        write_arguments(chrome, call);
+    fprintf(chrome->stream, ",\n{\"ph\":\"X\",%s,\"pid\":%zu,\"tid\":%" PRId64, *method, chrome->process, id);
+    write_time(chrome, "ts", time_less(time_min(call->mark, call->end), chrome->origin));
+    write_time(chrome, "dur", length);
+    if (call->has_cpu) {
+        write_time(chrome, "tdur", call->cpu);
+    }
+    if (call->outcome == CALL_UNFINISHED || call_is_error(call)) {
+        write_ending(chrome, call);
     }
     fputc('}', chrome->stream);
-    chrome->written++;
 }
 
 void export_chrome(View *view, uint64_t shortest, FILE *stream) {
     Chrome chrome = {.view = view, .stream = stream, .shortest = shortest, .origin = view_start(view)};
     chrome.methods = ARENA_NEW(&chrome.arena, const char *, view->trace->methods.count);
+    if (shortest == SHORTEST_THAT_FITS) {
+        choose_shortest(&chrome);
+    }
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stream);
     for (size_t i = 0; i < view->trace->runs.count; i++) {
         const Run *run = view->trace->runs.items[i];
@@ -129,11 +167,6 @@ void export_chrome(View *view, uint64_t shortest, FILE *stream) {
     }
     view_replay(view, &(Consumer){.enter = enter, .leave = leave, .context = &chrome});
     fputs("\n]}\n", stream);
-    if (chrome.written > MANY_CALLS) {
-        view_note(view,
-                  "%s calls may be too many for a viewer; --shortest 10us, --thread or a period leaves fewer",
-                  units_count(chrome.written).text);
-    }
     view_conclude(view);
     HASH_CLEAR(hh, chrome.threads);
     arena_finish(&chrome.arena);

@@ -205,6 +205,26 @@ static bool replay_if_complete(Builder *builder) {
     return builder->calls_seen == calls || (live && !view->replayed.hidden_time);
 }
 
+/* Totals tell a charged time where no listed callee can have waited. Returns whether that is every row. */
+static bool charge_from_totals(Builder *builder) {
+    const View *view = builder->view;
+    bool listed_waited = false;
+    VEC_EACH(Method *const, method, &view->trace->methods) {
+        listed_waited = listed_waited || (view->wall_timed[(*method)->index] && (*method)->totals.calls);
+    }
+    bool all = true;
+    VEC_EACH(Summary, summary, &builder->summaries->rows) {
+        const CpuTime *cpu = &summary->totals.cpu;
+        bool listed = view->wall_timed[summary->method->index];
+        summary->charged = listed ? summary->totals.total : cpu->total;
+        summary->has_charged =
+            !summary->total_unknown &&
+            (listed || (cpu->calls && (!listed_waited || cpu->waiting <= cpu->waiting_self)));
+        all = all && (summary->has_charged || !summary->totals.calls);
+    }
+    return all;
+}
+
 static void build_from_totals(Builder *builder) {
     View *view = builder->view;
     add_runtime_totals(builder);
@@ -225,10 +245,10 @@ static void build_from_totals(Builder *builder) {
                   "this JVM ran copies of the runtime that could not see each other, so a self time includes "
                   "the callees that another copy traced; 'prftrace tree' has them right");
     }
-    if (view->wall_timed) {
-        view_note(view,
-                  "charged time needs every event, and some calls left none; add --from 0 to report on the "
-                  "events that remain");
+    if (view->wall_timed && !charge_from_totals(builder)) {
+        view_note(view, "a caller's charged time needs every event, and some calls left none; add --from 0 "
+                        "to report on the "
+                        "events that remain");
     }
 }
 

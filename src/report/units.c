@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* timegm */
 #include "report/units.h"
 
 #include "base/duration.h"
@@ -74,10 +75,30 @@ static uint64_t local_time(struct tm parts, int days_later) {
     return seconds < 0 ? 0 : (uint64_t)seconds * SECOND;
 }
 
+/* As units_utc writes it. */
+static bool parse_utc(const char *text, uint64_t *time) {
+    struct tm parts = {0};
+    const char *rest = strptime(text, "%Y-%m-%dT%H:%M", &parts);
+    char seconds[24];
+    if (!rest || !span_ends_with(span_of(rest), "Z") || strlen(rest) > sizeof seconds) {
+        return false;
+    }
+    snprintf(seconds, sizeof seconds, "%.*s", (int)strlen(rest) - 1, rest);
+    time_t minute = timegm(&parts);
+    if (minute < 0 || !parse_seconds(seconds, time)) {
+        return false;
+    }
+    *time += (uint64_t)minute * SECOND;
+    return true;
+}
+
 bool units_parse_moment(const char *text, uint64_t start, uint64_t end, uint64_t *time) {
     static const char *const layouts[] = {"%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y/%m/%d %H:%M"};
     if (duration_parse(text, time)) {
         *time += start;
+        return true;
+    }
+    if (parse_utc(text, time)) {
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {

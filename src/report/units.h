@@ -18,8 +18,8 @@ Phrase units_moment(uint64_t time);
 /* 2026-01-31T09:45:00.123456789Z */
 Phrase units_utc(uint64_t time);
 
-/* A duration since `start`, a date and a time, or a time of day on the day that puts it nearest to the
- * period from `start` to `end`. */
+/* A duration since `start`, a date and a time (in UTC if it ends with Z), or a time of day on the day that
+ * puts it nearest to the period from `start` to `end`. */
 bool units_parse_moment(const char *text, uint64_t start, uint64_t end, uint64_t *time);
 
 #endif

@@ -6,17 +6,21 @@
 
 enum { TEXT_ROWS = 40, USUAL_NOISE = 1000000 };
 
-static bool is_damaged(const View *view) {
+/* Why the view's figures cannot pass a limit, or NULL. */
+static const char *flaw_of(const View *view) {
     VEC_EACH(Run *const, run, &view->trace->runs) {
         if ((*run)->blocks_damaged || (*run)->bytes_missing) {
-            return true;
+            return "a trace is damaged";
+        }
+        if (view->reads_events && (*run)->events_dropped && view->from < (*run)->dropped_until) {
+            return "events of the chosen threads and period were dropped; raise prf.size";
         }
     }
-    return false;
+    return view->replayed.blocks_damaged ? "a trace is damaged" : NULL;
 }
 
 /* A limit that could not be checked fails too. */
-static int judge(DiffResult result, const DiffOptions *options, bool damaged) {
+static int judge(DiffResult result, const DiffOptions *options, const char *flaw) {
     const char *metric = METRIC_NAMES[options->metric];
     if (options->most_percent < 0) {
         return STATUS_DONE;
@@ -26,8 +30,8 @@ static int judge(DiffResult result, const DiffOptions *options, bool damaged) {
                       result.regressions, result.compared);
     } else if (result.compared == 0) {
         message_error("cannot check the limit: no method has a value for '%s' in both traces", metric);
-    } else if (damaged) {
-        message_error("cannot check the limit: a trace is damaged");
+    } else if (flaw) {
+        message_error("cannot check the limit: %s", flaw);
     } else {
         message_plain("'%s' is within %g%% in all %zu methods that both traces have.", metric,
                       options->most_percent, result.compared);
@@ -40,7 +44,7 @@ static int compare(Session *session, char **paths, const DiffOptions *options) {
     Source before;
     session->status = source_open(&before, paths[0], &session->selection);
     DiffResult result = {0};
-    bool damaged = false;
+    const char *flaw = NULL;
     if (session->status == STATUS_DONE && session_open(session, paths[1])) {
         if (file_is_same(before.trace.runs.items[0]->path, session->source.trace.runs.items[0]->path)) {
             session->status =
@@ -48,14 +52,15 @@ static int compare(Session *session, char **paths, const DiffOptions *options) {
         } else if (session->output_path &&
                    file_is_same(before.trace.runs.items[0]->path, session->output_path)) {
             session->status = message_usage("cannot write %s: it is the trace itself", session->output_path);
-        } else {
+        } else if (session_check_metric(session, &before, "--by", options->metric) &&
+                   session_check_metric(session, &session->source, "--by", options->metric)) {
             result = diff_write(&before.view, &session->source.view, options, session->output);
-            damaged = is_damaged(&before.view) || is_damaged(&session->source.view);
+            flaw = flaw_of(&before.view) ? flaw_of(&before.view) : flaw_of(&session->source.view);
         }
     }
     source_close(&before);
     int status = session_end(session);
-    return status == STATUS_DONE ? judge(result, options, damaged) : status;
+    return status == STATUS_DONE ? judge(result, options, flaw) : status;
 }
 
 int command_diff(int argc, char **argv) {
@@ -66,7 +71,7 @@ int command_diff(int argc, char **argv) {
         {"fail-over", 0, OPTION_PERCENT, &chosen.most_percent, "PERCENT",
          "exit with 1 if a method grew by more", NULL},
         {"noise", 0, OPTION_DURATION, &chosen.noise, "TIME",
-         "unless it grew by less than this in all (default 1ms)", NULL},
+         "but ignore growth under this in all (default 1ms)", NULL},
         {"limit", 'n', OPTION_NUMBER, &chosen.limit, "N", "at most N rows; 0 is all (default 40 in text)",
          NULL},
     };
@@ -84,6 +89,9 @@ int command_diff(int argc, char **argv) {
     }
     if (line.operand_count < 2) {
         return message_usage("diff needs two traces: prftrace diff BEFORE AFTER");
+    }
+    if (session.selection.wall_time && metric != METRIC_CHARGED) {
+        return message_usage("--walltime is for --by charged");
     }
     chosen.metric = (Metric)metric;
     chosen.limit = session_limit(&session, chosen.limit, TEXT_ROWS);

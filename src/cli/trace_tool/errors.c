@@ -10,8 +10,8 @@ int command_errors(int argc, char **argv) {
         "limit", 'n', OPTION_NUMBER, &limit, "N", "at most N rows; 0 is all (default 40 in text)", NULL};
     CommandLine line = {
         .usage = "errors [DIR] [OPTION]...",
-        .about = "The exceptions that left a traced method, by class: the innermost traced method\n"
-                 "that each left, and the one that it got no further than. Exact for the whole run.",
+        .about = "The exceptions that left a traced method, by class: where each began, and the\n"
+                 "traced method that stopped it. Exact for the whole run.",
         .examples = "  prftrace errors\n"
                     "  prftrace errors --method 'com.sample.billing.*' --format csv\n",
     };

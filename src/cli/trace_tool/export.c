@@ -8,16 +8,17 @@ enum { EXPORT_CHROME, EXPORT_FOLDED };
 int command_export(int argc, char **argv) {
     static const char *const formats[] = {"chrome", "folded", NULL};
     int format = EXPORT_CHROME;
-    uint64_t shortest = 0;
+    uint64_t shortest = SHORTEST_THAT_FITS;
     const Option options[] = {
-        {"format", 0, OPTION_CHOICE, &format, "FORMAT",
-         "a timeline, or stacks with self times in nanoseconds", formats},
-        {"shortest", 0, OPTION_DURATION, &shortest, "TIME", "leave shorter calls out of the timeline", NULL},
+        {"format", 0, OPTION_CHOICE, &format, "FORMAT", "a timeline, or stacks with self times in ns",
+         formats},
+        {"shortest", 0, OPTION_DURATION, &shortest, "TIME", "leave out shorter calls (default: keep 500,000)",
+         NULL},
     };
     CommandLine line = {
         .usage = "export [DIR] [OPTION]...",
-        .about = "The trace for other viewers. Perfetto reads chrome, flame graph tools read folded,\nand "
-                 "speedscope reads both.",
+        .about = "The trace for other viewers. Perfetto reads chrome, flame graph tools read\n"
+                 "folded, and speedscope reads both.",
         .examples = "  prftrace export --format chrome --shortest 10us -o trace.json\n"
                     "  prftrace export --format folded -o trace.folded\n",
     };
@@ -28,7 +29,7 @@ int command_export(int argc, char **argv) {
     }
     if (format == EXPORT_CHROME) {
         export_chrome(&session.source.view, shortest, session.output.stream);
-    } else if (shortest) {
+    } else if (shortest != SHORTEST_THAT_FITS) {
         session.status = message_usage("--shortest is for --format chrome");
     } else {
         export_folded(&session.source.view, session.output.stream);

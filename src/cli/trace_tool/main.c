@@ -10,7 +10,7 @@ static const struct {
     Command *run;
     const char *answers;
 } COMMANDS[] = {
-    {"report", command_report, "where the time went: calls, errors, times and percentiles by method"},
+    {"report", command_report, "where the time went: calls, times and percentiles by method"},
     {"tree", command_tree, "the merged call tree, or the callers of a method"},
     {"slow", command_slow, "why single calls were slow, and what is still running"},
     {"errors", command_errors, "exceptions: where they began and what stopped them"},
@@ -32,13 +32,16 @@ static int print_help(void) {
          "  prftrace report --sort self\n"
          "  prftrace slow --method OrderService.place\n"
          "  prftrace diff baseline prf-trace --fail-over 10%\n\n"
-         "'prftrace COMMAND --help' lists a command's options; 'prftrace --version' gives the version.");
+         "'prftrace COMMAND --help' lists a command's options.\n'prftrace --version' gives the version.");
     return STATUS_DONE;
 }
 
 static int run(int argc, char **argv) {
     if (argc < 2) {
         return message_usage("a command is missing, such as 'prftrace report'");
+    }
+    if (argc == 3 && strcmp(argv[1], "help") == 0) {
+        return run(3, (char *[]){argv[0], argv[2], "--help", NULL});
     }
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0) {
         return print_help();

@@ -1,4 +1,3 @@
-#include "cli/message.h"
 #include "cli/trace_tool/commands.h"
 #include "cli/trace_tool/session.h"
 #include "report/methods.h"
@@ -17,25 +16,17 @@ int command_report(int argc, char **argv) {
     CommandLine line = {
         .usage = "report [DIR] [OPTION]...",
         .about = "Calls, errors, times and percentiles by method, exact for the whole run.\n"
-                 "TOTAL includes callees and counts a recursion once; SELF leaves out traced callees.",
+                 "TOTAL counts a recursion once; SELF leaves out traced callees.",
         .examples = "  prftrace report --sort self --limit 10\n"
                     "  prftrace report --group package\n"
                     "  prftrace report --thread 'http-*' --from 30s --format json\n",
     };
     options_add(&line, options, COUNT_OF(options));
     Session session = {.writes_table = true, .selection.takes_wall_time = true};
-    View *view = &session.source.view;
-    if (!session_begin(&session, &line, argc, argv)) {
-        return session_end(&session);
-    }
-    if (sort >= METRIC_CPU && !view->has_cpu) {
-        message_error("--sort %s needs CPU times: run the program with -Dprf.cpu=true", METRIC_NAMES[sort]);
-        session.status = STATUS_FAILED;
-    } else if (sort == METRIC_CHARGED && !view->wall_timed) {
-        session.status = message_usage("--sort charged needs --walltime");
-    } else {
+    if (session_begin(&session, &line, argc, argv) &&
+        session_check_metric(&session, &session.source, "--sort", (Metric)sort)) {
         MethodsOptions chosen = {(Grouping)grouping, (Metric)sort, session_limit(&session, limit, TEXT_ROWS)};
-        methods_write(view, &chosen, session.output);
+        methods_write(&session.source.view, &chosen, session.output);
     }
     return session_end(&session);
 }

@@ -68,6 +68,17 @@ int session_end(Session *session) {
     return session->status;
 }
 
+bool session_check_metric(Session *session, const Source *source, const char *option, Metric metric) {
+    if (metric >= METRIC_CPU && !source->view.has_cpu) {
+        message_error("%s %s needs CPU times: run the program with -Dprf.cpu=true", option,
+                      METRIC_NAMES[metric]);
+        session->status = STATUS_FAILED;
+    } else if (metric == METRIC_CHARGED && !source->view.wall_timed) {
+        session->status = message_usage("%s charged needs --walltime", option);
+    }
+    return session->status == STATUS_DONE;
+}
+
 size_t session_limit(const Session *session, size_t given, size_t for_text) {
     return given != LIMIT_UNSET ? given : session->format == FORMAT_TEXT ? for_text : 0;
 }

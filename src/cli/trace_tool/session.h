@@ -4,6 +4,7 @@
 
 #include "base/output_file.h"
 #include "cli/trace_tool/source.h"
+#include "report/summary.h"
 #include "report/table.h"
 
 typedef struct {
@@ -32,6 +33,9 @@ bool session_begin(Session *session, CommandLine *line, int argc, char **argv);
 /* Puts the output in place, prints the notes and returns the exit status. Call it whatever happened before.
  */
 int session_end(Session *session);
+
+/* Whether an open source has what `metric` needs. If not, says what `option` lacks, and fails the session. */
+bool session_check_metric(Session *session, const Source *source, const char *option, Metric metric);
 
 /* Text is for reading, so it has a limit unless one is given; data formats have none. */
 size_t session_limit(const Session *session, size_t given, size_t for_text);

@@ -20,8 +20,8 @@ int command_slow(int argc, char **argv) {
     };
     CommandLine line = {
         .usage = "slow [DIR] [OPTION]...",
-        .about = "The slowest outermost calls, or with --method or --id the slowest calls of those\n"
-                 "methods. Each has its own tree, in which repeats are folded.",
+        .about = "The slowest outermost calls, or with --method or --id the slowest calls of\n"
+                 "those methods. Each has its own tree, in which repeats are folded.",
         .examples = "  prftrace slow\n"
                     "  prftrace slow --method OrderService.place -n 3\n"
                     "  prftrace slow --unfinished\n",

@@ -40,12 +40,12 @@ void selection_add_options(Selection *selection, CommandLine *line) {
          "only this method: run, A.run(int), 'com.sample.*'", NULL},
         {"id", 0, OPTION_TEXT, &selection->id, "ID", "only the methods with this ID; * is a wildcard", NULL},
         {"thread", 0, OPTION_TEXT, &selection->thread, "NAME",
-         "only this thread, by name or number; * is a wildcard", NULL},
-        {"from", 0, OPTION_TEXT, &selection->from, "TIME",
-         "from 2.5s into the run, 09:45:10 or '2026-01-31 09:45'", NULL},
+         "only this thread, by name or number, or 'http-*'", NULL},
+        {"from", 0, OPTION_TEXT, &selection->from, "TIME", "from 2.5s in, 09:45:10 or '2026-01-31 09:45'",
+         NULL},
         {"to", 0, OPTION_TEXT, &selection->to, "TIME", "up to that time", NULL},
         {"walltime", 0, OPTION_TEXT, &selection->wall_time, "FILE",
-         "methods to charge wall time (~/.yjp/config/.walltime)", NULL},
+         "methods to charge wall time, in YourKit's format", NULL},
     };
     options_add(line, options, COUNT_OF(options) - (selection->takes_wall_time ? 0 : 1));
     run_choice_add_options(&selection->runs, line);

@@ -26,8 +26,8 @@ function hueOf(name) {
     for (const letter of before + main.split('.')[0]) {
         hash = (hash * 31 + letter.codePointAt(0)) % 9973;
     }
-    // Yellow is kept for matches.
-    return (80 + hash * 37 % 310) % 360;
+    // Yellow is kept for matches, and red for errors.
+    return 85 + hash * 37 % 230;
 }
 
 class Chart {
@@ -49,7 +49,7 @@ class Chart {
             element(
                 'p', {class: 'keys faint'},
                 'Click or Enter zooms in \u00b7 arrows move \u00b7 + and \u2212 or Ctrl and the wheel scale ' +
-                    '\u00b7 N goes to the next match \u00b7 Esc resets')
+                    '\u00b7 N goes to the next match \u00b7 Esc resets \u00b7 a red line marks errors')
         ];
         this.listen();
     }

@@ -74,6 +74,9 @@ void charts_write_flame(View *view, Output output) {
             json_array_append_new(nodes, flame_node(&tree, &tree.nodes.items[index], &names));
         }
     }
+    if (view_events_dropped(view) && !view_is_narrowed(view)) {
+        view_note(view, "the charts show the events that remain, while the tables cover the whole run");
+    }
     if (least) {
         view_note(view, "paths under %s are not drawn; 'prftrace html --method NAME' makes room for them",
                   units_duration(least).text);

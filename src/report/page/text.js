@@ -60,8 +60,9 @@ function methodParts(name) {
 
 function methodName(name) {
     const [before, main, after] = methodParts(name);
+    const parameters = after.split(/(?<=,)/).flatMap(parameter => [element('wbr'), parameter]);
     return element('span', {}, element('span', {class: 'faint'}, before), element('b', {}, main),
-                   element('span', {class: 'faint'}, after));
+                   element('span', {class: 'faint'}, ...parameters));
 }
 
 function sentence(note) {
