@@ -43,20 +43,23 @@ static bool parse(Span bytes, const char *path, TraceHeader *header, Error *erro
     return true;
 }
 
-int trace_header_open(const char *path, int flags, TraceHeader *header, Error *error) {
+bool trace_header_read(int descriptor, const char *path, TraceHeader *header, Error *error) {
     uint8_t bytes[TRACE_HEADER_SIZE];
+    ssize_t size = pread(descriptor, bytes, sizeof bytes, 0);
+    return size < 0 ? ERROR_ERRNO(error, "cannot read %s", path)
+                    : parse((Span){bytes, (size_t)size}, path, header, error);
+}
+
+int trace_header_open(const char *path, int flags, TraceHeader *header, Error *error) {
     /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
     int descriptor = open(path, flags | O_NONBLOCK | O_CLOEXEC);
-    ssize_t size = descriptor < 0 ? -1 : pread(descriptor, bytes, sizeof bytes, 0);
-    if (size < 0) {
+    if (descriptor < 0) {
         error_format_errno(error, "cannot open %s", path);
-    } else if (parse((Span){bytes, (size_t)size}, path, header, error)) {
-        return descriptor;
-    }
-    if (descriptor >= 0) {
+    } else if (!trace_header_read(descriptor, path, header, error)) {
         close(descriptor);
+        return -1;
     }
-    return -1;
+    return descriptor;
 }
 
 static bool is_locked(const char *path) {

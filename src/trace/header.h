@@ -24,6 +24,7 @@ typedef struct {
     char program[TRACE_HEADER_SIZE - TRACE_PROGRAM_OFFSET + 1];
 } TraceHeader;
 
+bool trace_header_read(int descriptor, const char *path, TraceHeader *header, Error *error);
 /* Opens a trace file with `flags` and reads its header. Returns the descriptor, or -1. */
 int trace_header_open(const char *path, int flags, TraceHeader *header, Error *error);
 /* Whether the JVM that writes this file is still running. */

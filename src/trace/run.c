@@ -84,7 +84,6 @@ static void add_event_block(Scan *scan, uint64_t offset, BlockHeader header) {
     uint64_t size = header.closed ? time_min(header.used, header.size) : header.size;
     if (run->live) {
         if (!read_live_block(scan, offset, &header)) {
-            run->events_dropped += header.events;
             return;
         }
         offset = scan->copied;
@@ -106,6 +105,13 @@ static void add_table_block(Scan *scan, uint64_t offset, const BlockHeader *head
     VEC_PUSH(&scan->tables, arena_copy(&scan->arena, buffer_span(&scan->bytes)));
 }
 
+static int compare_blocks(const void *left, const void *right) {
+    const Block *a = left;
+    const Block *b = right;
+    return a->lane != b->lane ? (a->lane > b->lane) - (a->lane < b->lane)
+                              : (a->number > b->number) - (a->number < b->number);
+}
+
 static void scan_blocks(Scan *scan, bool events, bool tables) {
     struct stat status;
     scan->length = fstat(scan->descriptor, &status) == 0 ? time_min((uint64_t)status.st_size, INT32_MAX) : 0;
@@ -118,13 +124,24 @@ static void scan_blocks(Scan *scan, bool events, bool tables) {
             add_table_block(scan, offset, &header);
         }
     }
+    VEC_SORT(&scan->run->blocks, compare_blocks);
 }
 
-static int compare_blocks(const void *left, const void *right) {
-    const Block *a = left;
-    const Block *b = right;
-    return a->lane != b->lane ? (a->lane > b->lane) - (a->lane < b->lane)
-                              : (a->number > b->number) - (a->number < b->number);
+/* A block that was still being written when it was copied lacks its end, so its lane stops there. */
+static void stop_at_open_blocks(Run *run) {
+    size_t kept = 0;
+    VEC_EACH(const Block, block, &run->blocks) {
+        const Block *last = kept ? &run->blocks.items[kept - 1] : NULL;
+        if (!last || last->lane != block->lane || last->closed) {
+            run->blocks.items[kept++] = *block;
+        }
+    }
+    run->blocks.count = kept;
+}
+
+static void note_dropped(Run *run, const TraceHeader *header) {
+    run->events_dropped = header->events_dropped;
+    run->dropped_until = header->events_dropped ? run_time(run, header->dropped_until) : run->start;
 }
 
 static bool scan_live(Scan *scan, Error *error) {
@@ -137,14 +154,23 @@ static bool scan_live(Scan *scan, Error *error) {
         /* The tables come last, so that they hold every key that the events name. */
         scan_blocks(scan, true, false);
         scan_blocks(scan, false, true);
+        stop_at_open_blocks(run);
     }
-    return (run->events && fflush(run->events) == 0 && !ferror(run->events)) ||
-           ERROR_ERRNO(error, "cannot make a temporary copy of %s", run->path);
+    if (!run->events || fflush(run->events) != 0 || ferror(run->events)) {
+        return ERROR_ERRNO(error, "cannot make a temporary copy of %s", run->path);
+    }
+    TraceHeader afterwards;
+    if (!trace_header_read(scan->descriptor, run->path, &afterwards, error)) {
+        return false;
+    }
+    note_dropped(run, &afterwards);
+    return true;
 }
 
 static bool scan_ended(Scan *scan, const TraceHeader *header, Error *error) {
     Run *run = scan->run;
     scan_blocks(scan, true, true);
+    note_dropped(run, header);
     run->bytes_missing = time_less(header->length, scan->length);
     run->blocks_damaged = time_less(header->blocks, scan->blocks_found);
     run->events = fdopen(scan->descriptor, "rb");
@@ -168,14 +194,11 @@ bool trace_add_run(Trace *trace, const char *path, Error *error) {
                  .end = header.start_ms * 1000000U,
                  .clock_start = header.clock_start,
                  .recorders = header.recorders,
-                 .events_dropped = header.events_dropped,
                  .calls_missed = header.calls_missed};
-    run->dropped_until = header.events_dropped ? run_time(run, header.dropped_until) : run->start;
     VEC_PUSH(&trace->runs, run);
 
     Scan scan = {.run = run, .descriptor = descriptor, .salt = header.salt};
     bool scanned = run->live ? scan_live(&scan, error) : scan_ended(&scan, &header, error);
-    VEC_SORT(&run->blocks, compare_blocks);
     tables_load(trace, run, scan.tables.items, scan.tables.count,
                 FEWEST_KEY_IDS + scan.length / SMALLEST_KEY);
     if (scan.descriptor >= 0) {
