@@ -3,7 +3,6 @@
 #include "cli/message.h"
 #include "cli/trace_tool/commands.h"
 #include "cli/trace_tool/source.h"
-#include "report/units.h"
 #include "trace/header.h"
 
 #include <fcntl.h>
@@ -59,13 +58,16 @@ static bool assign(Control *control, const char *assignment) {
 
 static void print_control(const char *path, Control control) {
     char level[] = {control.level >= 'A' && control.level <= 'C' ? control.level : '?', '\0'};
-    Phrase threshold = units_duration(control.threshold);
-    char *space = strchr(threshold.text, ' ');
-    memmove(space, space + 1, strlen(space));
+    /* In the largest unit that is exact, so that the line can be given back to `set`. */
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    uint64_t threshold = control.threshold;
+    size_t unit = 0;
+    for (; unit + 1 < COUNT_OF(units) && threshold % 1000 == 0; unit++) {
+        threshold /= 1000;
+    }
     message_plain("Run %.*s", SPAN_ARG(file_folder_of(span_of(path))));
-    printf("level=%s threshold=%s cpu=%s adaptive=%s\n", control.level ? level : "off",
-           control.threshold ? threshold.text : "0", control.cpu ? "true" : "false",
-           control.adaptive ? "true" : "false");
+    printf("level=%s threshold=%" PRIu64 "%s cpu=%s adaptive=%s\n", control.level ? level : "off", threshold,
+           threshold ? units[unit] : "", control.cpu ? "true" : "false", control.adaptive ? "true" : "false");
 }
 
 typedef enum { RUN_SET, RUN_ENDED, RUN_FAILED } Result;

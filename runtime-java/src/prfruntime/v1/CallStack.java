@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 abstract class CallStack extends EventWriter {
     /** No control word is this. */
-    private static final long NEVER = -1;
+    static final long NEVER = -1;
 
     /** The control word under which the next call can be timed the short way, and its state if so. */
     long timedControl = NEVER;
@@ -22,10 +22,9 @@ abstract class CallStack extends EventWriter {
     /** Outermost constructors that are set aside. They need this lane when they resume. */
     int absentRoots;
 
-    private Frame overdue;
+    /** The outermost call whose end was cut short, and the last clock reading of such an end. */
+    Frame overdue;
     private long overdueTime;
-    private int overdueLine;
-    private Throwable overdueThrown;
 
     CallStack(Recorder recorder, int id, boolean virtual) {
         super(recorder, id, virtual);
@@ -40,7 +39,7 @@ abstract class CallStack extends EventWriter {
     final void openShortWays() {
         long control = recorder.control();
         Frame top = frames[depth];
-        if (top.is(Frame.DELEGATING | Frame.OVERDUE) || (virtual && depth == 0)) {
+        if (top.is(Frame.DELEGATING) || overdue != null || (virtual && depth == 0)) {
             return;
         }
         boolean tentative = control >>> Control.THRESHOLD_SHIFT != 0;
@@ -148,38 +147,28 @@ abstract class CallStack extends EventWriter {
         if ((frame.state & Frame.OPEN) == 0 || !frame.lane.isMine()) {
             return;
         }
-        timedControl = silentControl = NEVER;
-        long now = time;
-        try {
-            now = now();
-            catchUp();
-            if (frame.is(Frame.DELEGATING)) {
-                Constructors.resume(frame);
-                closeShortWays();
-            }
-            endAt(frame, now, line, thrown);
-            if (virtual && depth == 0 && absentRoots == 0) {
-                recorder.lanes.giveBack(frame.lane);
-            } else {
-                openShortWays();
-            }
-        } catch (VirtualMachineError exhausted) {
-            if ((frame.state & (Frame.OPEN | Frame.ASIDE)) == Frame.OPEN) {
-                overdue = frame;
-                overdueTime = now;
-                overdueLine = line;
-                overdueThrown = thrown;
-                frames[depth].state |= Frame.OVERDUE;
-            }
+        closeShortWays();
+        long now = now();
+        overdueTime = overdue == null ? now : overdueTime;
+        catchUp();
+        if (frame.is(Frame.DELEGATING)) {
+            Constructors.resume(frame);
+            closeShortWays();
+        }
+        endAt(frame, now, line, thrown);
+        if (virtual && depth == 0 && absentRoots == 0) {
+            recorder.lanes.giveBack(frame.lane);
+        } else {
+            openShortWays();
         }
     }
 
     final void catchUp() {
         if (overdue != null) {
             Headroom.require();
-            endAt(overdue, overdueTime, overdueLine, overdueThrown);
+            endAt(overdue, overdueTime, overdue.line, overdue.thrown);
+            overdue.thrown = null;
             overdue = null;
-            overdueThrown = null;
         }
     }
 
@@ -202,7 +191,12 @@ abstract class CallStack extends EventWriter {
     /** Ends the calls whose exits were missed: after a throwing super(), or on a full stack. */
     final void unwindTo(int level, long now, Throwable thrown) {
         while (depth > level) {
-            if (frames[depth].is(Frame.DELEGATING)) {
+            Frame frame = frames[depth];
+            if (frame.is(Frame.OVERDUE)) {
+                pop(now, frame.line, frame.thrown == null ? null : frame.thrown.getClass(),
+                    System.identityHashCode(frame.thrown));
+                frame.thrown = null;
+            } else if (frame.is(Frame.DELEGATING)) {
                 Constructors.setAside(this, false);
             } else {
                 int identity = thrown instanceof StackOverflowError ? System.identityHashCode(thrown) : 0;
@@ -216,7 +210,8 @@ abstract class CallStack extends EventWriter {
         Frame frame = frames[depth];
         Frame caller = frames[depth - 1];
         Slot slot = slots[frame.slot];
-        long now = end - time < 0 ? time : end;
+        long earliest = frame.is(Frame.SAMPLE) && frame.start - time > 0 ? frame.start : time;
+        long now = end - earliest < 0 ? earliest : end;
         if (frame.is(Frame.SILENT) && (thrown != null || Sampler.isSlowSample(frame, now))) {
             reveal(now);
         }

@@ -29,7 +29,7 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
     static final int DELEGATE = 1 << 9;
     /** A delegating constructor that was taken off the stack, as it may have ended unseen. */
     static final int ASIDE = 1 << 10;
-    /** On the top frame: the lane has an exit to catch up on. */
+    /** It has ended, but the stack or the heap was too full to record that. */
     static final int OVERDUE = 1 << 11;
     /** It is in the totals, though its end was then cut short by a full stack. */
     static final int COUNTED = 1 << 12;
@@ -47,6 +47,9 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
     long mark;
     /** While tentative: where its events begin. */
     int rewindTo;
+    /** While overdue: how it ended. */
+    int line;
+    Throwable thrown;
     private Detail detail;
 
     /** What only some calls need; apart, so that 100,000 waiting threads stay small. */
@@ -75,14 +78,34 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
         return detail;
     }
 
+    // These two handlers are alike because they can make no call.
+
     @Override
-    public void accept(int line) {
-        lane.exit(this, line & 0xffff);
+    public void accept(int returnLine) {
+        try {
+            lane.exit(this, returnLine & 0xffff);
+        } catch (VirtualMachineError exhausted) {
+            if ((state & (OPEN | ASIDE)) == OPEN) {
+                state |= OVERDUE;
+                line = returnLine & 0xffff;
+                lane.overdue = this;
+                lane.timedControl = lane.silentControl = CallStack.NEVER;
+            }
+        }
     }
 
     @Override
-    public void accept(Throwable thrown) {
-        lane.end(this, 0, thrown);
+    public void accept(Throwable exception) {
+        try {
+            lane.end(this, 0, exception);
+        } catch (VirtualMachineError exhausted) {
+            if ((state & (OPEN | ASIDE)) == OPEN) {
+                state |= OVERDUE;
+                thrown = exception;
+                lane.overdue = this;
+                lane.timedControl = lane.silentControl = CallStack.NEVER;
+            }
+        }
     }
 
     @Override

@@ -81,43 +81,31 @@ final class Lane extends CallStack {
     }
 
     private void exitPlain(Frame frame, int line) {
-        try {
-            long now = System.nanoTime();
-            if (fitsShortExit(now) && hasRoom()) {
-                Slot slot = slots[frame.slot];
-                if (tally(frame, slot, now)) {
-                    writeShortExit(line, now);
-                    spent = frame.mark + now - frame.start;
-                    frame.state = 0;
-                    slot.open--;
-                    depth--;
-                    return;
-                }
-            }
-        } catch (StackOverflowError overflow) {
-            // The general way copes with it.
+        long now = System.nanoTime();
+        Slot slot = slots[frame.slot];
+        if (fitsShortExit(now) && hasRoom() && tally(frame, slot, now)) {
+            writeShortExit(line, now);
+            spent = frame.mark + now - frame.start;
+            frame.state = 0;
+            slot.open--;
+            depth--;
+        } else {
+            end(frame, line, null);
         }
-        end(frame, line, null);
     }
 
     private void exitTentative(Frame frame, int line) {
-        try {
-            long now = System.nanoTime();
-            if (now - time >= 0 && now - frame.start < recorder.threshold()) {
-                Slot slot = slots[frame.slot];
-                if (tally(frame, slot, now)) {
-                    discard(frame, now);
-                    spent = frame.mark + now - frame.start;
-                    frame.state = 0;
-                    slot.open--;
-                    depth--;
-                    return;
-                }
-            }
-        } catch (StackOverflowError overflow) {
-            // The general way copes with it.
+        long now = System.nanoTime();
+        Slot slot = slots[frame.slot];
+        if (now - time >= 0 && now - frame.start < recorder.threshold() && tally(frame, slot, now)) {
+            discard(frame, now);
+            spent = frame.mark + now - frame.start;
+            frame.state = 0;
+            slot.open--;
+            depth--;
+        } else {
+            end(frame, line, null);
         }
-        end(frame, line, null);
     }
 
     /** Adds the call to the totals, if it is the innermost and that takes nothing but stores. */

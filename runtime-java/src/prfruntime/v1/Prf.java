@@ -111,10 +111,10 @@ public final class Prf implements Runnable, Function<String, Object> {
             startHelper(new Prf());
             spawned = true;
             return true;
-        } catch (SecurityException denied) {
-            giveUp(denied);
+        } catch (RuntimeException refused) {
+            giveUp(refused);
             return false;
-        } catch (OutOfMemoryError | RuntimeException failure) {
+        } catch (OutOfMemoryError full) {
             return false;
         } finally {
             spawner = null;

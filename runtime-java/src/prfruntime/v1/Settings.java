@@ -52,8 +52,8 @@ final class Settings {
 
     private static long threshold() {
         String text = System.getProperty("prf.threshold", "0").trim();
-        String[] units = {"ns", "us", "\u00b5s", "ms", "s"};
-        long[] scales = {1, 1_000, 1_000, 1_000_000, 1_000_000_000};
+        String[] units = {"ns", "us", "\u00b5s", "ms", "s", "min", "h"};
+        long[] scales = {1, 1_000, 1_000, 1_000_000, 1_000_000_000, 60_000_000_000L, 3_600_000_000_000L};
         long threshold = text.equals("0") ? 0 : quantity(text, units, scales);
         if (threshold < 0 || threshold > LONGEST_THRESHOLD) {
             reject("prf.threshold", "a time with its unit, such as 500us or 2ms, of a day at most", "0");
@@ -81,7 +81,7 @@ final class Settings {
             }
         }
         int unit = indexOf(units, text.substring(end));
-        return unit < 0 || end == (point < 0 ? 0 : 1) ? -1 : (long)(digits * scales[unit] / divisor);
+        return unit < 0 || end == (point < 0 ? 0 : 1) ? -1 : Math.round(digits * scales[unit] / divisor);
     }
 
     private static int indexOf(String[] words, String text) {
