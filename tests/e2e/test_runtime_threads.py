@@ -1,0 +1,103 @@
+"""Counts stay exact however many threads make the calls, and however many events are dropped."""
+
+import pytest
+from runtime_harness import Application, branch_counts, counts
+
+
+def events_of(expected):
+    return 2 * sum(calls for calls, _ in expected.values())
+
+
+def assert_every_event_is_kept_or_counted(app, expected):
+    dumped = app.trace("dump").stdout.count("\n") - 1
+    assert dumped + app.read("report")["events_dropped"] == events_of(expected)
+    return dumped
+
+
+def needs_virtual_threads(app):
+    if app.jdk.version < 21:
+        pytest.skip("no virtual threads")
+
+
+def test_64_threads_through_many_wraps(app):
+    app.run("Threads", "together", 64, 30_000, size="1m")
+
+    expected = {**branch_counts(30_000, 64), "outer": (64, 0)}
+    rows = app.rows()
+    assert counts(rows) == expected
+    assert sum(row["self_ns"] for row in rows.values()) == rows["outer"]["total_ns"]
+    assert all(
+        0 < row["p50_ns"] <= row["p99_ns"] <= row["max_ns"] <= row["total_ns"] for row in rows.values()
+    )
+    assert app.file.stat().st_size == 1 << 20
+    assert 50_000 < assert_every_event_is_kept_or_counted(app, expected) < events_of(expected) / 50
+    assert set(app.paths()) == {"outer", "outer/branch", "outer/branch/leaf", "outer/branch/fail"}
+    assert [row["count"] for row in app.read("errors")["errors"]] == [64 * 300]
+
+
+def test_the_oldest_events_go_first_and_views_say_so(app):
+    app.run("Script", "spin 20", "branches 100000", "levels", size="256k", level="C")
+
+    assert app.rows()["spin"]["max_ns"] >= 20_000_000
+    assert "spin" not in app.paths() and "maintenance" in app.paths()
+    dropped = app.read("report")["events_dropped"]
+    for view in (
+        ["tree"],
+        ["slow"],
+        ["dump"],
+        ["export", "--format", "folded"],
+        ["report", "--thread", "main"],
+    ):
+        said = app.trace(*view).stderr
+        assert f"{dropped:,} events were dropped" in said and " remain" in said
+
+
+def test_more_threads_than_there_is_room_for(app):
+    app.run("Threads", "together", 1500, 300, size="256k")
+
+    expected = {**branch_counts(300, 1500), "outer": (1500, 0)}
+    assert app.counts() == expected
+    assert_every_event_is_kept_or_counted(app, expected)
+
+
+def test_threads_that_override_their_id_are_kept_apart(app):
+    app.run("Threads", "subclassed", 8, 1000)
+    assert counts(app.paths()) == {
+        **{"outer": (8, 0), "outer/branch": (8000, 0)},
+        **{"outer/branch/leaf": (16_000, 0), "outer/branch/fail": (80, 80)},
+    }
+
+
+def test_100000_short_lived_threads(app):
+    heap = int(app.run("Threads", "in-turn", 100_000, 1).stdout)
+
+    assert app.counts() == branch_counts(1, 100_000)
+    assert counts(app.paths()) == {"branch": (100_000, 0), "branch/leaf": (200_000, 0)}
+    assert heap < 16 << 20 and app.file.stat().st_size < 16 << 20
+
+
+def test_100000_virtual_threads_wait_inside_traced_calls_on_one_carrier(app, program):
+    needs_virtual_threads(app)
+    # If a waiting thread pinned the only carrier, the others would never arrive.
+    one_carrier = [f"-Djdk.virtualThreadScheduler.{name}=1" for name in ("parallelism", "maxPoolSize")]
+    (waiting, afterwards), (plain_waiting, plain_afterwards) = (
+        map(int, each.run(*one_carrier, "Threads", "virtual", 100_000, 1).stdout.split())
+        for each in (app, Application(app.jdk, program("runtime"), app.folder))
+    )
+
+    assert waiting - plain_waiting < 100_000_000
+    assert afterwards - plain_afterwards < 20_000_000
+    assert counts(app.paths()) == {
+        **dict.fromkeys(["outer", "outer/inner", "outer/branch"], (100_000, 0)),
+        "outer/branch/leaf": (200_000, 0),
+    }
+    assert app.counts() == {**branch_counts(1, 100_000), "outer": (100_000, 0), "inner": (100_000, 0)}
+
+
+def test_virtual_threads_pass_lanes_between_them(app):
+    needs_virtual_threads(app)
+    app.run("Threads", "virtual-in-turn", 5000, 200, size="1m")
+
+    assert app.counts() == branch_counts(200, 5000)
+    assert_every_event_is_kept_or_counted(app, branch_counts(200, 5000))
+    assert set(app.paths()) == {"branch", "branch/leaf", "branch/fail"}

@@ -1,0 +1,9 @@
+package left;
+
+public final class Side {
+    private Side() {}
+
+    public static void call(Runnable body) {
+        body.run();
+    }
+}
