@@ -1,0 +1,178 @@
+"""Prints the runtime's figures as Markdown tables. `run` fetches what this needs."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, Callable
+
+HERE = Path(__file__).resolve().parent
+JAVA = f"{os.environ['JAVA_HOME']}/bin/java" if "JAVA_HOME" in os.environ else "java"
+
+WORK_RULES = "work.Work.traced(int),traced,false\nwork.Work.underLevel(int),detail,false,0xae02,B\n"
+FEW_H2_RULES = """org.h2.jdbc.JdbcPreparedStatement.executeQuery(*),query,false
+org.h2.jdbc.JdbcPreparedStatement.executeUpdate(*),update,false
+org.h2.jdbc.JdbcConnection.commit(*),commit,false
+"""
+CASES = {
+    "untraced": "Not traced",
+    "floor": "Two clock reads: the floor",
+    "traced": "Traced",
+    "underThreshold": "Traced, under `prf.threshold`",
+    "adaptive": "Only counted by `prf.adaptive`",
+    "underLevel": "Under its level",
+    "withCpu": "Traced with `prf.cpu`",
+    "jfrTiming": "JFR `method-timing` (totals only)",
+    "jfrTrace": "JFR `method-trace` without stacks",
+    "jfrTraceWithStacks": "JFR `method-trace` with stacks",
+}
+
+
+def java_version() -> str:
+    return subprocess.run([JAVA, "-version"], capture_output=True, text=True, check=True).stderr
+
+
+def print_table(title: str, heading: list[str], rows: list[list[str]]) -> None:
+    print(f"\n## {title}\n")
+    for row in [heading, ["---"] + ["--:"] * (len(heading) - 1), *rows]:
+        print("|", " | ".join(row), "|", flush=True)
+
+
+class Bench:
+    def __init__(self, folder: Path, options: argparse.Namespace) -> None:
+        self.folder = folder
+        self.programs = Path(options.programs).resolve()
+        self.jmh: str = options.jmh
+        self.h2: str = options.h2
+        sources = sorted(HERE.rglob("*.java"))
+        lint = "-Xlint:all,-options,-processing"
+        self.run("javac", "--release", "8", lint, "-Werror", "-cp", self.jmh, "-d", "plain", *sources)
+        self.instrument("plain", "traced", WORK_RULES)
+
+    def run(self, *command: object) -> str:
+        result = subprocess.run(list(map(str, command)), cwd=self.folder, capture_output=True, text=True)
+        if result.returncode:
+            raise SystemExit(f"{command} failed:\n{result.stdout}{result.stderr}")
+        return result.stdout
+
+    def instrument(self, source: str, out: str, rules: str) -> None:
+        (self.folder / "userprf.cfg").write_text(rules)
+        self.run(self.programs / "prfinstrument", source, out)
+
+    def report(self) -> Any:
+        return json.loads(self.run(self.programs / "prftrace", "report", "--format", "json"))
+
+    def calls(self, threads: int) -> None:
+        has_method_tracing = int(java_version().split('"')[1].split(".")[0]) >= 25
+        self.run(
+            *(
+                JAVA,
+                "-cp",
+                f"traced:{self.jmh}",
+                "org.openjdk.jmh.Main",
+                "-f",
+                1,
+                "-t",
+                threads,
+                "-foe",
+                "true",
+            ),
+            *(
+                "-prof",
+                "gc",
+                "-rf",
+                "json",
+                "-rff",
+                "jmh.json",
+                *(() if has_method_tracing else ("-e", "jfr")),
+            ),
+        )
+        results = {
+            r["benchmark"].split(".")[-1]: r for r in json.loads((self.folder / "jmh.json").read_text())
+        }
+        cost = {name: statistics.median(r["primaryMetric"]["rawData"][0]) for name, r in results.items()}
+        rows = []
+        for name in filter(results.__contains__, CASES):
+            allocated = results[name]["secondaryMetrics"]["gc.alloc.rate.norm"]["score"]
+            rows.append(
+                [CASES[name], f"{cost[name]:.1f}", f"{cost[name] / cost['floor']:.2f}", f"{allocated:.2f}"]
+            )
+        print_table(f"One call, on {threads} thread(s)", ["Call", "ns", "x floor", "Bytes allocated"], rows)
+
+    def disk(self) -> None:
+        count = 8_000_000
+        self.run(JAVA, "-cp", "traced", "Calls", count)
+        report = self.report()
+        assert report["events_dropped"] == 0 and report["methods"][0]["calls"] == count
+        size = (self.folder / report["runs"][0]["path"]).stat().st_size
+        print_table(
+            "Disk", ["Calls", "File", "Bytes a call"], [[f"{count:,}", f"{size:,}", f"{size / count:.2f}"]]
+        )
+
+    def start_up(self) -> None:
+        times: dict[str, list[float]] = {"plain": [], "traced": []}
+        for name in times:
+            self.run("jar", "--create", "--file", f"{name}.jar", "--main-class", "Calls", "-C", name, ".")
+        for _ in range(41):
+            for name, samples in times.items():
+                start = time.perf_counter()
+                self.run(JAVA, "-jar", f"{name}.jar", 1)
+                samples.append(1000 * (time.perf_counter() - start))
+        plain, traced = map(statistics.median, times.values())
+        row = ["One traced call", f"{plain:.1f}", f"{traced:.1f}", f"{traced - plain:.1f}"]
+        print_table("Start-up", ["Program", "Plain, ms", "Traced, ms", "Added, ms"], [row])
+
+    def database(self) -> None:
+        self.instrument(self.h2, "few.jar", FEW_H2_RULES)
+        self.instrument(self.h2, "all.jar", "org.h2.*,h2,false\n")
+        rows, outcomes = [], []
+        for name, jar, adaptive in [
+            ("Nothing", self.h2, "false"),
+            ("Three JDBC methods", "few.jar", "false"),
+            ("`org.h2.*`", "all.jar", "false"),
+            ("`org.h2.*` with `prf.adaptive`", "all.jar", "true"),
+        ]:
+            output = self.run(JAVA, f"-Dprf.adaptive={adaptive}", "-cp", f"plain:{jar}", "Orders")
+            checksum, nanoseconds = map(int, output.split())
+            outcomes.append((checksum, nanoseconds))
+            assert checksum == outcomes[0][0], "tracing changed the answers"
+            calls = 0.0
+            if jar != self.h2:
+                counts = {row["method"]: row["calls"] for row in self.report()["methods"]}
+                calls = sum(counts.values()) / counts["org.h2.jdbc.JdbcConnection.commit()"]
+            rows.append(
+                [name, f"{calls:,.0f}", f"{nanoseconds / 1000:.1f}", f"{nanoseconds / outcomes[0][1]:.2f}"]
+            )
+        print_table("H2", ["Traced", "Calls an order", "µs an order", "Slowdown"], rows)
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "one-thread": lambda bench: bench.calls(1),
+    "two-threads": lambda bench: bench.calls(2),
+    "disk": Bench.disk,
+    "start-up": Bench.start_up,
+    "h2": Bench.database,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in "--programs", "--jmh", "--h2":
+        parser.add_argument(name, required=True)
+    parser.add_argument("parts", nargs="*", metavar="|".join(PARTS))
+    options = parser.parse_args()
+    for part in set(options.parts) - set(PARTS):
+        parser.error(f"there is no part '{part}'")
+    print(java_version().splitlines()[-1])
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), options)
+        for part in options.parts or PARTS:
+            PARTS[part](bench)
+
+
+if __name__ == "__main__":
+    main()
