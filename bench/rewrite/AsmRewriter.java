@@ -1,6 +1,7 @@
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -16,16 +17,21 @@ import org.objectweb.asm.commons.AdviceAdapter;
 
 /**
  * The baseline: the same probes, put in the way an ASM user would. It shares the constant pool and keeps the
- * compiler's frames, so it loads no hierarchy. It does less than prfinstrument: no guard against a stack
- * overflow in a probe, and no handler before super(). Usage: AsmRewriter IN OUT RUNTIME
+ * compiler's frames, so it loads no hierarchy. With -Dguards=true it also guards the exit probes against a
+ * stack overflow, as prfinstrument does. It never covers code before super(). Usage: AsmRewriter IN OUT
+ * RUNTIME
  */
 public final class AsmRewriter extends ClassVisitor {
     private static final String PRF = "prfruntime/v1/Prf";
+    private static final boolean GUARDS = Boolean.getBoolean("guards");
+    private static final Type THROWABLE = Type.getType(Throwable.class);
     private String owner;
     private boolean hasFrames;
 
     private final class Probes extends AdviceAdapter {
         private final Label start = new Label();
+        private final Label returnGuard = new Label();
+        private boolean returns;
         private int call = -1;
         private int line;
 
@@ -40,8 +46,19 @@ public final class AsmRewriter extends ClassVisitor {
         }
 
         @Override
+        public void visitMaxs(int stack, int locals) {
+            if (call >= 0) {
+                emitHandlers();
+            }
+            super.visitMaxs(stack + 3, locals);
+        }
+
+        @Override
         protected void onMethodEnter() {
             call = newLocal(Type.getType(Object.class));
+            if (GUARDS) {
+                nextLocal += 2; // for the result
+            }
             mv.visitLdcInsn("A,ae00,ALL," + owner + "." + getName() + "." + methodDesc);
             mv.visitMethodInsn(INVOKESTATIC, PRF, "enter", "(Ljava/lang/String;)Ljava/lang/Object;", false);
             storeLocal(call);
@@ -51,27 +68,73 @@ public final class AsmRewriter extends ClassVisitor {
         @Override
         protected void onMethodExit(int opcode) {
             if (opcode != ATHROW) {
+                returns = true;
+                moveResult(getReturnType(), ISTORE);
+                Label from = GUARDS ? mark() : null;
                 loadLocal(call);
                 push(line);
                 mv.visitMethodInsn(INVOKESTATIC, PRF, "exit", "(Ljava/lang/Object;I)V", false);
+                guard(from, returnGuard);
+                moveResult(getReturnType(), ILOAD);
             }
         }
 
-        @Override
-        public void visitMaxs(int stack, int locals) {
-            if (call >= 0) {
-                Label handler = mark();
-                mv.visitTryCatchBlock(start, handler, handler, null);
-                if (hasFrames) {
-                    visitFrame(F_NEW, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
-                }
-                mv.visitInsn(DUP);
-                loadLocal(call);
-                mv.visitMethodInsn(INVOKESTATIC, PRF, "fail", "(Ljava/lang/Throwable;Ljava/lang/Object;)V",
-                                   false);
-                mv.visitInsn(ATHROW);
+        private void moveResult(Type type, int opcode) {
+            if (GUARDS && type != Type.VOID_TYPE) {
+                mv.visitVarInsn(type.getOpcode(opcode), call + 1);
             }
-            super.visitMaxs(stack + 3, locals);
+        }
+
+        private void guard(Label from, Label handler) {
+            if (GUARDS) {
+                mv.visitTryCatchBlock(from, mark(), handler, "java/lang/StackOverflowError");
+            }
+        }
+
+        private void emitHandler(Label label, Type result) {
+            mv.visitLabel(label);
+            if (hasFrames) {
+                Object[] locals = new Object[call + 2];
+                Arrays.fill(locals, TOP);
+                locals[call] = "java/lang/Object";
+                locals[call + 1] = result.getSort() >= Type.ARRAY ? result.getInternalName()
+                                   : result == Type.LONG_TYPE     ? LONG
+                                   : result == Type.DOUBLE_TYPE   ? DOUBLE
+                                   : result == Type.FLOAT_TYPE    ? FLOAT
+                                                                  : INTEGER;
+                int count = result == Type.VOID_TYPE ? call + 1 : call + 2;
+                mv.visitFrame(F_NEW, count, locals, 1, new Object[] {THROWABLE.getInternalName()});
+            }
+        }
+
+        private void emitGuard(Label label, Type result, int exit) {
+            emitHandler(label, result);
+            mv.visitInsn(POP);
+            moveResult(result, ILOAD);
+            mv.visitInsn(exit);
+        }
+
+        private void emitHandlers() {
+            Label end = mark();
+            if (GUARDS && returns) {
+                emitGuard(returnGuard, getReturnType(), getReturnType().getOpcode(IRETURN));
+            }
+            Label handler = new Label();
+            Label failGuard = new Label();
+            emitHandler(handler, Type.VOID_TYPE);
+            mv.visitInsn(DUP);
+            moveResult(THROWABLE, ISTORE);
+            Label from = mark();
+            loadLocal(call);
+            mv.visitMethodInsn(INVOKESTATIC, PRF, "fail", "(Ljava/lang/Throwable;Ljava/lang/Object;)V",
+                               false);
+            guard(from, failGuard);
+            moveResult(THROWABLE, ILOAD);
+            mv.visitInsn(ATHROW);
+            if (GUARDS) {
+                emitGuard(failGuard, THROWABLE, ATHROW);
+            }
+            mv.visitTryCatchBlock(start, end, handler, null);
         }
     }
 

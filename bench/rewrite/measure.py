@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
-ROUNDS = 9
+ROUNDS = 5
 Command = list[object]
 
 
@@ -39,29 +39,30 @@ def ours(build: Path, jar: Path, work: Path) -> Command:
 
 def compare(build: Path, asm: str, jacoco: str, jar: Path, work: Path) -> None:
     runtime = build / "runtime-java/prf-runtime.jar"
+    rewriter = "-cp", f"{build}/asm:{asm}", "AsmRewriter", jar
     outputs = {
         "prfinstrument": work / "ours.jar",
         "ASM": work / "asm.jar",
+        "ASM with guards": work / "guarded.jar",
         "JaCoCo": work / "jacoco" / jar.name,
     }
     costs = measure(
         {
             "prfinstrument": ours(build, jar, work),
             "prfinstrument -j 1": [*ours(build, jar, work), "-j", 1],
-            "ASM": ["java", "-cp", f"{build}/asm:{asm}", "AsmRewriter", jar, outputs["ASM"], runtime],
+            "ASM": ["java", *rewriter, outputs["ASM"], runtime],
+            "ASM with guards": ["java", "-Dguards=true", *rewriter, outputs["ASM with guards"], runtime],
             "JaCoCo": ["java", "-jar", jacoco, "instrument", jar, "--dest", work / "jacoco"],
             "floor": [build / "bench/floor", jar],
         }
     )
     baseline = costs["ASM"]
-    print(f"\n{jar.name:28} seconds  ASM/this  peak MB  of ASM's  output/ASM's")
+    print(f"\n{jar.name:28} seconds  ASM/this  peak MB  of ASM's  output MB")
     for name, cost in costs.items():
-        size = (
-            f"{outputs[name].stat().st_size / outputs['ASM'].stat().st_size:.3f}" if name in outputs else ""
-        )
+        size = f"{outputs[name].stat().st_size / 1e6:.3f}" if name in outputs else ""
         speed = f"{cost.seconds:7.3f} {baseline.seconds / cost.seconds:8.1f}x"
         print(
-            f"{name:28} {speed} {cost.megabytes:8.0f} {cost.megabytes / baseline.megabytes:9.2f} {size:>13}"
+            f"{name:28} {speed} {cost.megabytes:8.0f} {cost.megabytes / baseline.megabytes:9.2f} {size:>10}"
         )
 
 
@@ -80,7 +81,7 @@ def multiply(jar: Path, copies: int, resources: int, out: Path) -> Path:
 
 def scale(build: Path, guava: Path, work: Path) -> None:
     print()
-    for what, small, large in ("classes", (5, 0), (50, 0)), ("entries", (1, 30_000), (1, 300_000)):
+    for what, small, large in ("classes", (2, 0), (20, 0)), ("entries", (1, 20_000), (1, 220_000)):
         for rule in "*,ALL,false", "java.util.Map,ALL,true":
             (work / "all.cfg").write_text(rule)
             jars = multiply(guava, *small, work / "small.jar"), multiply(guava, *large, work / "large.jar")

@@ -36,6 +36,7 @@ typedef struct {
     bool is_deflated;
     uint32_t crc;
     uint64_t stored_size;
+    int64_t time;
     uint8_t *replacement; /* owned, as it will be stored */
     Span record;          /* in a ZIP file's central directory */
 } ArchiveEntry;

@@ -4,11 +4,12 @@
 
 #include <libdeflate.h>
 
-/* Class files gain little from higher levels, which take most of a run's time. */
-enum { COMPRESSION_LEVEL = 1 };
+/* Compressing takes most of a run's time, and a higher level gains a small class only about 1%. */
+enum { SMALL_SIZE = 4096, SMALL_LEVEL = 1, LARGE_LEVEL = 6 };
 
 void codec_finish(Codec *codec) {
-    libdeflate_free_compressor(codec->compressor);
+    libdeflate_free_compressor(codec->for_small);
+    libdeflate_free_compressor(codec->for_large);
     libdeflate_free_decompressor(codec->decompressor);
     buffer_finish(&codec->deflated);
     *codec = (Codec){0};
@@ -34,10 +35,12 @@ bool codec_inflate_zlib(Codec *codec, Span data, size_t size, Buffer *out) {
 }
 
 Span codec_deflate(Codec *codec, Span content) {
-    if (!codec->compressor && !(codec->compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL))) {
+    bool is_small = content.size < SMALL_SIZE;
+    struct libdeflate_compressor **compressor = is_small ? &codec->for_small : &codec->for_large;
+    if (!*compressor && !(*compressor = libdeflate_alloc_compressor(is_small ? SMALL_LEVEL : LARGE_LEVEL))) {
         memory_exhausted();
     }
-    size_t bound = libdeflate_deflate_compress_bound(codec->compressor, content.size);
+    size_t bound = libdeflate_deflate_compress_bound(*compressor, content.size);
     codec->deflated.size = 0;
     uint8_t *out = buffer_extend(&codec->deflated, bound);
     return (Span){out,

@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 typedef struct {
-    struct libdeflate_compressor *compressor;
+    struct libdeflate_compressor *for_small, *for_large;
     struct libdeflate_decompressor *decompressor;
     Buffer deflated;
 } Codec;

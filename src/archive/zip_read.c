@@ -24,6 +24,7 @@ static bool list_entries(Archive *archive, Error *error) {
         entry->size = stat.size;
         entry->stored_size = stat.comp_size;
         entry->crc = stat.crc;
+        entry->time = stat.mtime;
         entry->is_deflated = record.method == ZIP_CM_DEFLATE;
         first_offset = record.header_offset < first_offset ? record.header_offset : first_offset;
     }

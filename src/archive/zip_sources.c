@@ -78,7 +78,7 @@ static void describe(const ArchiveEntry *entry, zip_stat_t *stat) {
     stat->comp_size = entry->stored_size;
     stat->comp_method = entry->is_deflated ? ZIP_CM_DEFLATE : ZIP_CM_STORE;
     stat->crc = entry->crc;
-    stat->mtime = 0; /* the true time is put in afterwards */
+    stat->mtime = (time_t)entry->time;
 }
 
 static zip_int64_t serve_entry(void *state, void *data, zip_uint64_t length, zip_source_cmd_t command) {

@@ -155,11 +155,14 @@ static bool restore_times(const Archive *archive, uint8_t *bytes, size_t size, E
             continue;
         }
         ZipRecord record = zip_layout_take_record(&directory);
-        if (directory.failed || record.crc != entry->crc ||
-            zip_layout_data(&written.layout, &record).failed) {
+        const uint8_t *time = entry->state == ENTRY_ADDED ? ADDED_TIME : entry->record.data + ZIP_RECORD_TIME;
+        bool is_ours = !directory.failed && record.crc == entry->crc;
+        if (is_ours && memcmp(record.bytes.data + ZIP_RECORD_TIME, time, ZIP_TIME_SIZE) == 0) {
+            continue;
+        }
+        if (!is_ours || zip_layout_data(&written.layout, &record).failed) {
             return ERROR_SET(error, "libzip wrote other entries than those of %s", archive->place);
         }
-        const uint8_t *time = entry->state == ENTRY_ADDED ? ADDED_TIME : entry->record.data + ZIP_RECORD_TIME;
         put_time(&written, record.bytes.data + ZIP_RECORD_TIME, time);
         put_time(&written, written.layout.content.data + record.header_offset + ZIP_LOCAL_TIME, time);
     }

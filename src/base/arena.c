@@ -1,13 +1,11 @@
 #include "base/arena.h"
 
-#include "base/memory.h"
-
-enum { ALIGNMENT = 8, FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *older;
     size_t size;
-    _Alignas(ALIGNMENT) uint8_t bytes[];
+    _Alignas(ARENA_ALIGNMENT) uint8_t bytes[];
 } ArenaBlock;
 
 static void free_blocks(ArenaBlock *block) {
@@ -27,36 +25,18 @@ void arena_reset(Arena *arena) {
     if (arena->newest) {
         free_blocks(arena->newest->older);
         arena->newest->older = NULL;
+        *arena = (Arena){arena->newest, arena->newest->bytes, arena->newest->size};
     }
-    arena->used = 0;
 }
 
-static void add_block(Arena *arena, size_t needed) {
+void arena_add_block(Arena *arena, size_t needed) {
     size_t size = arena->newest ? arena->newest->size * 2 : FIRST_BLOCK;
     size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
     size = size < needed ? needed : size;
     ArenaBlock *block = memory_alloc(sizeof *block + size);
     block->older = arena->newest;
     block->size = size;
-    arena->newest = block;
-    arena->used = 0;
-}
-
-void *arena_alloc(Arena *arena, size_t count, size_t size) {
-    /* The first test spares the usual small request a division. */
-    if ((count | size) >> 15 && size && count > SIZE_MAX / 4 / size) {
-        memory_exhausted();
-    }
-    size_t total = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena->newest || arena->newest->size - arena->used < total) {
-        add_block(arena, total);
-    }
-    arena->used += total;
-    return arena->newest->bytes + arena->used - total;
-}
-
-void *arena_zeroed(Arena *arena, size_t count, size_t size) {
-    return memset(arena_alloc(arena, count, size), 0, count * size);
+    *arena = (Arena){block, block->bytes, size};
 }
 
 Span arena_copy(Arena *arena, Span bytes) {

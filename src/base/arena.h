@@ -3,18 +3,42 @@
 #define BASE_ARENA_H
 
 #include "base/buffer.h"
+#include "base/memory.h"
 
 typedef struct {
     struct ArenaBlock *newest;
-    size_t used; /* of the newest block */
+    uint8_t *next; /* in the newest block */
+    size_t room;
 } Arena;
+
+enum { ARENA_ALIGNMENT = 8 };
 
 void arena_finish(Arena *arena);
 /* Frees every allocation but keeps one block for the next use. */
 void arena_reset(Arena *arena);
 
-void *arena_alloc(Arena *arena, size_t count, size_t size);
-void *arena_zeroed(Arena *arena, size_t count, size_t size);
+/* For arena_alloc. */
+void arena_add_block(Arena *arena, size_t needed);
+
+static inline void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    /* The first test spares the usual small request a division. */
+    if ((count | size) >> 15 && size && count > SIZE_MAX / 4 / size) {
+        memory_exhausted();
+    }
+    size_t total = (count * size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+    if (!arena->next || arena->room < total) {
+        arena_add_block(arena, total);
+    }
+    uint8_t *bytes = arena->next;
+    arena->next += total;
+    arena->room -= total;
+    return bytes;
+}
+
+static inline void *arena_zeroed(Arena *arena, size_t count, size_t size) {
+    return memset(arena_alloc(arena, count, size), 0, count * size);
+}
+
 /* The copy is followed by a terminator that its size leaves out. */
 Span arena_copy(Arena *arena, Span bytes);
 const char *arena_string(Arena *arena, Span text);

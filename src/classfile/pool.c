@@ -1,7 +1,5 @@
 #include "classfile/pool.h"
 
-#include "base/hash.h"
-
 enum { EXPECTED_ADDITIONS = 64 };
 
 /* The size after the tag; a Utf8 constant's text follows. */
@@ -91,10 +89,25 @@ MemberRef pool_handle_target(const Pool *pool, size_t index) {
 }
 
 /* The bucket that holds `constant`, or the free one where it belongs. */
+static size_t hash_by_words(Span bytes) {
+    uint64_t hash = bytes.size;
+    uint64_t word = 0;
+    for (size_t i = 0; i < bytes.size; i += sizeof word) {
+        if (bytes.size >= sizeof word) {
+            memcpy(&word, bytes.data + (i + sizeof word < bytes.size ? i : bytes.size - sizeof word),
+                   sizeof word);
+        }
+        for (size_t j = 0; bytes.size < sizeof word && j < bytes.size; j++) {
+            word = word << 8 | bytes.data[j];
+        }
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return (size_t)hash;
+}
+
 static uint16_t *find_bucket(const Pool *pool, Span constant) {
-    unsigned hash = 0;
-    HASH_VALUE(constant.data, constant.size, hash);
-    for (;; hash++) {
+    for (size_t hash = hash_by_words(constant);; hash++) {
         uint16_t *bucket = &pool->buckets[hash & (pool->bucket_count - 1)];
         if (*bucket == 0 || span_equal(pool->constants.items[*bucket], constant)) {
             return bucket;

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 /* Keeping inflated classes saves inflating them again, but memory must not follow the input's size. */
-enum { KEPT_BYTES_BUDGET = 16 << 20 };
+enum { KEPT_BYTES_BUDGET = 32 << 20 };
 
 typedef struct {
     Codec codec;
