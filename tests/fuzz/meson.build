@@ -3,6 +3,7 @@ fuzz_targets = {
   'class': [rewrite],
   'jimage': [archive],
   'rules': [cfg],
+  'trace': [trace],
 }
 foreach name, dependencies : fuzz_targets
   executable(

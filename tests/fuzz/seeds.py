@@ -54,8 +54,16 @@ def archives():
             yield prefix + out.getvalue()
 
 
+def traces():
+    for path in (ROOT / "tests/fixtures").rglob("trace.prf"):
+        content = path.read_bytes().rstrip(b"\0") + bytes(8)
+        yield content
+        yield content[:2048]
+        yield content[:160] + struct.pack("<Q", 2) + content[168:]  # two recorders
+
+
 def main(target, folder):
-    seeds = {"class": classes, "rules": rules, "jimage": images, "archive": archives}.get(target, list)
+    seeds = {"class": classes, "rules": rules, "jimage": images, "archive": archives, "trace": traces}.get(target, list)
     for number, seed in enumerate(seeds()):
         (Path(folder) / f"seed-{number}").write_bytes(seed)
 

@@ -76,6 +76,9 @@ public final class Script {
         case "churn":
             background("churning", () -> Work.outer(() -> branches(Integer.MAX_VALUE - 1)));
             break;
+        case "constructions":
+            Constructions.main(new String[] {"outermost", words[1]});
+            break;
         case "halt":
             Runtime.getRuntime().halt(number);
             break;
