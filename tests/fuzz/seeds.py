@@ -63,7 +63,9 @@ def traces():
 
 
 def main(target, folder):
-    seeds = {"class": classes, "rules": rules, "jimage": images, "archive": archives, "trace": traces}.get(target, list)
+    seeds = {"class": classes, "rules": rules, "jimage": images, "archive": archives, "trace": traces}.get(
+        target, list
+    )
     for number, seed in enumerate(seeds()):
         (Path(folder) / f"seed-{number}").write_bytes(seed)
 

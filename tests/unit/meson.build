@@ -4,6 +4,7 @@ unit_tests = {
   'base': [base],
   'cfg': [cfg],
   'classfile': [classfile, archive],
+  'trace': [trace],
 }
 foreach name, dependencies : unit_tests
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [criterion] + dependencies), suite: 'unit')
