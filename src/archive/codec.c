@@ -43,8 +43,7 @@ Span codec_deflate(Codec *codec, Span content) {
     size_t bound = libdeflate_deflate_compress_bound(*compressor, content.size);
     codec->deflated.size = 0;
     uint8_t *out = buffer_extend(&codec->deflated, bound);
-    return (Span){out,
-                  libdeflate_deflate_compress(codec->compressor, content.data, content.size, out, bound)};
+    return (Span){out, libdeflate_deflate_compress(*compressor, content.data, content.size, out, bound)};
 }
 
 uint32_t codec_crc(Span content) {
