@@ -4,14 +4,18 @@ PRF_BUILD is the build folder. PRF_TEST_JDKS lists further JDK homes, separated 
 the `jdk` fixture runs on each of them and on the JDK of the `javac` on PATH.
 """
 
+import contextlib
 import csv
 import functools
+import http.client
 import io
 import json
 import os
 import re
 import shutil
 import subprocess
+import tempfile
+import time
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -196,3 +200,36 @@ def verify(jdk, verifier, pairs, libraries=()):
     command = "-Xverify:all", "-XX:+UseSerialGC", "-cp", verifier, "Verifier", *libraries
     *changes, counts = jdk.java(*command, input=lines, timeout=3600).stdout.splitlines()
     return int(re.search(r"linked=(\d+)", counts)[1]), changes
+
+
+def maven_jars(*coordinates):
+    """Fetches from Maven Central, so only for tests/external."""
+    return run(ROOT / "scripts/fetch-maven", *coordinates, timeout=600).stdout.strip().split(":")
+
+
+def conda_prefix(specification):
+    return Path(run(ROOT / "scripts/fetch-conda", specification, timeout=600).stdout.strip())
+
+
+@contextlib.contextmanager
+def server(*command, ready, **options):
+    """Runs a server while the block does. Gives the first group of `ready`, a pattern for its output."""
+    with tempfile.NamedTemporaryFile("w+") as log:
+        process = subprocess.Popen([str(word) for word in command], stdout=log, stderr=log, **options)
+        try:
+            deadline = time.monotonic() + 240
+            while not (found := re.search(ready, output := Path(log.name).read_text())):
+                assert process.poll() is None and time.monotonic() < deadline, output[-3000:]
+                time.sleep(0.1)
+            yield found[1]
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+def http_get(port, path, **headers):
+    """The status and body of a request to a server of the test's own."""
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", int(port), timeout=60)) as connection:
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        return response.status, response.read().decode()

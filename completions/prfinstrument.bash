@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+_prfinstrument() {
+    local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
+    local options='--config --classpath --jdk --constructors --strict --limit --list --init --no-runtime
+        --runtime-jar --summary --jobs --quiet --verbose --version --help'
+    COMPREPLY=()
+    case $previous in
+    --limit | --jobs | -j) compopt +o default ;;
+    *) [[ $word != -* ]] || mapfile -t COMPREPLY < <(compgen -W "$options" -- "$word") ;;
+    esac
+}
+complete -o default -F _prfinstrument prfinstrument
