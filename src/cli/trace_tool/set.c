@@ -118,7 +118,7 @@ int command_set(int argc, char **argv) {
     CommandLine line = {
         .usage = "set [DIR] [SETTING]... [OPTION]...",
         .about =
-            "Changes what a running JVM records, from its next traced call on, and prints its settings.\n\n"
+            "Changes what a running JVM records, from its next traced call on, and prints\nits settings.\n\n"
             "Settings:\n"
             "  level=off|A|B|C         which rules are active\n"
             "  threshold=TIME          shorter calls count in the totals but leave no events\n"
