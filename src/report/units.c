@@ -75,12 +75,20 @@ static uint64_t local_time(struct tm parts, int days_later) {
     return seconds < 0 ? 0 : (uint64_t)seconds * SECOND;
 }
 
+/* strptime takes February 30, which would become a day in March. */
+static bool is_real_day(struct tm parts) {
+    int day = parts.tm_mday;
+    timegm(&parts);
+    return parts.tm_mday == day;
+}
+
 /* As units_utc writes it. */
 static bool parse_utc(const char *text, uint64_t *time) {
     struct tm parts = {0};
     const char *rest = strptime(text, "%Y-%m-%dT%H:%M", &parts);
     char seconds[24];
-    if (!rest || !span_ends_with(span_of(rest), "Z") || strlen(rest) > sizeof seconds) {
+    if (!rest || !is_real_day(parts) || !span_ends_with(span_of(rest), "Z") ||
+        strlen(rest) > sizeof seconds) {
         return false;
     }
     snprintf(seconds, sizeof seconds, "%.*s", (int)strlen(rest) - 1, rest);
@@ -106,7 +114,7 @@ bool units_parse_moment(const char *text, uint64_t start, uint64_t end, uint64_t
         struct tm parts;
         const char *rest = strptime(text, layouts[i], localtime_r(&seconds, &parts));
         uint64_t more = 0;
-        if (rest && parse_seconds(rest, &more)) {
+        if (rest && is_real_day(parts) && parse_seconds(rest, &more)) {
             uint64_t same_day = local_time(parts, 0) + more;
             uint64_t next_day = local_time(parts, 1) + more;
             bool nearer = same_day < start && (next_day <= end || next_day - end < start - same_day);

@@ -20,19 +20,24 @@ void view_finish(View *view) {
     arena_finish(&view->arena);
 }
 
-/* A pattern may leave out the parameters, and any leading part of the name up to a dot. */
-static bool names_method(const Method *method, const char *pattern) {
-    Span name = span_of(method->name);
-    name =
-        strchr(pattern, '(') || !*method->method_name ? name : span_slice(name, 0, span_find_last(name, '('));
+/* A pattern may leave out any leading part of the name up to a dot. */
+static bool matches_tail(Span name, const char *pattern) {
     size_t parameters = span_find(name, '(');
-    for (size_t start = 0; start <= parameters && start < name.size; start++) {
+    for (size_t start = 0; start < parameters; start++) {
         if ((start == 0 || name.data[start - 1] == '.') &&
             text_matches(span_from(name, start), span_of(pattern))) {
             return true;
         }
     }
     return false;
+}
+
+/* Without parameters, a pattern names all overloads, or a class. */
+static bool names_method(const Method *method, const char *pattern) {
+    Span name = span_of(method->name);
+    return strchr(pattern, '(') ? matches_tail(name, pattern)
+                                : matches_tail(span_slice(name, 0, span_find_last(name, '(')), pattern) ||
+                                      matches_tail(span_of(method->class_name), pattern);
 }
 
 bool view_select(View *view, const char *method_pattern, const char *id_pattern) {

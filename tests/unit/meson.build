@@ -5,6 +5,7 @@ unit_tests = {
   'cfg': [cfg],
   'classfile': [classfile, archive],
   'trace': [trace],
+  'report': [report],
 }
 foreach name, dependencies : unit_tests
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [criterion] + dependencies), suite: 'unit')

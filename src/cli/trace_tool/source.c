@@ -37,7 +37,7 @@ bool run_choice_list(const RunChoice *choice, const char *path, TraceFolder *fol
 void selection_add_options(Selection *selection, CommandLine *line) {
     const Option options[] = {
         {"method", 'm', OPTION_TEXT, &selection->method, "NAME",
-         "only this method: run, A.run(int), 'com.sample.*'", NULL},
+         "only these: run, A.run(int), A, 'com.sample.*'", NULL},
         {"id", 0, OPTION_TEXT, &selection->id, "ID", "only the methods with this ID; * is a wildcard", NULL},
         {"thread", 0, OPTION_TEXT, &selection->thread, "NAME",
          "only this thread, by name or number, or 'http-*'", NULL},

@@ -136,12 +136,8 @@ class Chart {
     }
 
     draw() {
-        // The first layout settles whether there is a scroll bar, which takes from the width.
-        for (let width = -1, tries = 0; width !== this.layer.clientWidth && tries < 2; tries++) {
-            width = this.layer.clientWidth;
-            this.layOut();
-            this.layer.style.height = `${this.rows.length * ROW_PIXELS}px`;
-        }
+        this.layOut();
+        this.layer.style.height = `${this.rows.length * ROW_PIXELS}px`;
         this.onRange(this.range, this.layer.clientWidth);
         this.paint();
     }

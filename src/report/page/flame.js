@@ -35,6 +35,9 @@ function flameFrames(data, clock) {
 }
 
 function flameSection(data) {
+    if (data.nodes.length === 0) {
+        return null;
+    }
     const clocks =
         ['total', ...data.has_cpu ? ['cpu', 'waiting'] : [], ...data.has_charged ? ['charged'] : []];
     const choice = element('select', {'aria-label': 'Clock'},
@@ -66,7 +69,7 @@ function flameSection(data) {
         root = flameFrames(data, choice.value)[0];
         chart.show([root], {start: 0, size: root.size}, root.size);
     };
-    return data.nodes.length === 0 ? null : {
+    return {
         controls: [...chart.controls, choice],
         body: chart.body,
         start: choice.onchange,

@@ -86,8 +86,6 @@ function showPage() {
                         .map(note => element('p', {class: 'note'}, sentence(note))));
     }
     sections.forEach(section => section.start());
-    // Filling the sections may have brought a scroll bar.
-    window.dispatchEvent(new Event('resize'));
     connectSearch(sections);
 }
 

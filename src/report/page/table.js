@@ -61,6 +61,9 @@ function byColumn(key, direction) {
 }
 
 function tableSection(data) {
+    if (data.rows.length === 0) {
+        return null;
+    }
     const columns = data.columns.filter(column => !column.optional || data.rows.some(row => row[column.key]));
     // The rows of a tree mean nothing in another order, or without their neighbours.
     const isTree = columns.some(column => column.kind === 'tree');
@@ -113,7 +116,7 @@ function tableSection(data) {
         draw();
     };
     const head = element('thead', {}, element('tr', {}, ...columns.map(heading)));
-    return data.rows.length === 0 ? null : {
+    return {
         controls: [found],
         body: [
             element('div', {class: 'scroller'}, element('table', {'aria-label': data.title}, head, body)),

@@ -50,6 +50,9 @@ function ticks(range, width) {
 }
 
 function timelineSection(data) {
+    if (data.calls.length === 0) {
+        return null;
+    }
     const axis = element('div', {class: 'axis', 'aria-hidden': true});
     const chart = new Chart(data.id, data.title, {
         keepsNarrow: true,
@@ -62,7 +65,7 @@ function timelineSection(data) {
     });
     const home = data.to_ns > data.from_ns ? {start: data.from_ns, size: data.to_ns - data.from_ns} :
                                              {start: 0, size: data.end_ns};
-    return data.calls.length === 0 ? null : {
+    return {
         controls: chart.controls,
         body: [axis, ...chart.body],
         start: () => chart.show(timelineRoots(data), home, data.end_ns),

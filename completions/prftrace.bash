@@ -1,0 +1,60 @@
+# bash completion for prftrace
+# shellcheck shell=bash
+
+_prftrace() {
+    local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command=${COMP_WORDS[1]}
+    local metrics='total self calls errors mean p50 p95 p99 max cpu waiting charged'
+    local reads='--method --id --thread --from --to --all --process --output'
+    local options='' formats='text csv json' words=''
+    COMPREPLY=()
+
+    # bash splits --sort=self at the equals sign.
+    if [ "$word" = = ]; then
+        word=''
+    elif [ "$previous" = = ]; then
+        previous=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+
+    case $command in
+    report) options="$reads --format --walltime --sort --group --limit" ;;
+    tree) options="$reads --format --walltime --callers --depth --min" ;;
+    slow) options="$reads --format --walltime --limit --depth --min --unfinished" ;;
+    errors) options="$reads --format --limit" ;;
+    diff) options="$reads --format --walltime --by --fail-over --noise --limit" ;;
+    html) options="$reads --walltime" ;;
+    dump) options="$reads --name --cut" ;;
+    export) options="$reads --format --shortest" formats='chrome folded' ;;
+    set) options='--all --process' words='level= threshold= cpu= adaptive=' ;;
+    esac
+
+    if [ "$COMP_CWORD" = 1 ]; then
+        words='report tree slow errors diff html dump export set'
+        [[ $word != -* ]] || words='--help --version'
+    else
+        case $previous in
+        --sort | -s | --by) words=$metrics ;;
+        --group | -g) words='method id class package' ;;
+        --format) words=$formats ;;
+        --name) words='signature method class package' ;;
+        --cut) words='front back center none' ;;
+        level) words='off A B C' ;;
+        cpu | adaptive) words='true false' ;;
+        --output | -o | --walltime)
+            compopt -o default
+            return
+            ;;
+        --method | -m | --callers | -c | --id | --thread | --from | --to | --process | --limit | -n | \
+            --depth | -d | --min | --fail-over | --noise | --shortest | threshold) return ;;
+        *)
+            if [[ $word == -* ]]; then
+                words="$options --help"
+            else
+                compopt -o plusdirs ${words:+-o nospace}
+            fi
+            ;;
+        esac
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+}
+
+complete -F _prftrace prftrace

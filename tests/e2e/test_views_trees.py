@@ -1,0 +1,179 @@
+"""prftrace tree, slow and errors."""
+
+from recordings import (
+    CHECK,
+    COMPUTE,
+    CPU,
+    DESCEND,
+    FETCH,
+    GUARD,
+    LINE,
+    NAP,
+    PAUSE,
+    RELAY,
+    REPEAT,
+    REQUEST,
+    WALL,
+)
+from recordings import overflowing, record, requests, within
+
+
+def by_path(rows):
+    paths, path = {}, ()
+    for row in rows:
+        path = (*path[: row["depth"]], row["method"])
+        paths[path] = row
+    return paths
+
+
+def tree(run, *arguments):
+    return by_path(run.json("tree", *arguments)["nodes"])
+
+
+def calls(paths):
+    return {path: row["calls"] for path, row in paths.items()}
+
+
+def assert_adds_up(paths):
+    for path, row in paths.items():
+        callees = sum(child["total_ns"] for below, child in paths.items() if below[:-1] == path)
+        assert row["total_ns"] == row["self_ns"] + callees, path
+
+
+def test_the_tree_has_every_path_with_its_calls_and_times():
+    run = requests()
+    paths = tree(run)
+    assert calls(paths) == {
+        (REPEAT,): 1,
+        (REQUEST,): 15,
+        (REQUEST, FETCH): 15,
+        (REQUEST, NAP): 15,
+        (REQUEST, COMPUTE): 15,
+        (REQUEST, COMPUTE, LINE): 15,
+        **{(REQUEST, *[DESCEND] * depth): 15 for depth in range(1, 6)},
+        (REQUEST, LINE): 300,
+        (REQUEST, GUARD): 15,
+        (REQUEST, GUARD, RELAY): 15,
+        (REQUEST, GUARD, RELAY, CHECK): 15,
+    }
+    assert_adds_up(paths)
+    for name, method in (("fetch", FETCH), ("compute", COMPUTE), ("descend", DESCEND)):
+        assert within(paths[REQUEST, method]["total_ns"], run.bounds(name, WALL))
+        assert within(paths[REQUEST, method]["cpu_ns"], run.bounds(name, CPU))
+    assert paths[REQUEST, GUARD, RELAY]["errors"] == 7
+    callees = [row["total_ns"] for path, row in paths.items() if len(path) == 2]
+    assert callees == sorted(callees, reverse=True)
+
+
+def test_a_method_becomes_the_root():
+    assert calls(tree(requests(), "--method", "relay")) == {(RELAY,): 15, (RELAY, CHECK): 15}
+    assert calls(tree(requests(), "--method", "line", "--thread", "worker-1")) == {(LINE,): 105}
+
+
+def test_callers():
+    run = requests()
+    assert calls(tree(run, "--callers", "line")) == {
+        (LINE,): 315,
+        (LINE, REQUEST): 300,
+        (LINE, COMPUTE): 15,
+        (LINE, COMPUTE, REQUEST): 15,
+    }
+    recursive = tree(run, "--callers", "descend")
+    assert calls(recursive) == {(DESCEND,): 75, (DESCEND, REQUEST): 15, (DESCEND, DESCEND): 60}
+    assert recursive[(DESCEND,)]["total_ns"] == run.methods()[DESCEND]["total_ns"]
+
+
+def test_pruning_says_what_it_hides():
+    run = requests()
+    whole = tree(run)
+    assert set(tree(run, "--depth", "2")) == {path for path in whole if len(path) <= 2}
+    assert set(tree(run, "--min", "10%")) == {path for path, row in whole.items() if row["percent"] >= 10}
+    assert "branches under 10% of the time are not shown" in run.prftrace("tree", "--min", "10").stderr
+
+
+def test_text_indents_a_callee_under_its_caller():
+    title, *lines = requests().prftrace("tree", "--method", "guard", "--min", "0").stdout.splitlines()
+    assert [line[title.index("METHOD") :] for line in lines] == [GUARD, "  " + RELAY, "    " + CHECK]
+
+
+def test_a_very_deep_stack():
+    run = record("dive", 20_000)
+    nodes = run.json("tree", "--method", "dive")["nodes"]
+    assert [row["depth"] for row in nodes] == list(range(20_001))
+    assert max(map(len, run.prftrace("slow", "--min", "0").stdout.splitlines())) < 160
+    assert calls(tree(run, "--callers", "dive"))["views.Work.dive(int)", "views.Work.dive(int)"] == 20_000
+
+
+def test_the_events_that_remain_keep_their_callers():
+    paths = tree(overflowing(), "--method", "pause")
+    assert set(paths) == {(PAUSE,), (PAUSE, REPEAT), (PAUSE, REPEAT, LINE), (PAUSE, FETCH)}
+    assert_adds_up(paths)
+    assert "events remain for" in overflowing().prftrace("slow", "-n", "1").stdout
+
+
+def test_calls_under_the_threshold_are_not_taken_for_self_time():
+    run = record("pause", 60, 1000, threshold="50ms")
+    paths = tree(run, "--method", "pause")
+    assert paths[(PAUSE,)]["self_ns"] == run.methods()[PAUSE]["self_ns"]
+    assert any(path[-1] == "(short calls)" for path in paths)
+    assert_adds_up(paths)
+
+
+def test_slow_ranks_the_outermost_calls():
+    run = requests()
+    roots = [row for row in run.json("slow", "-n", "3", "--id", "entry")["calls"] if row["depth"] == 0]
+    assert [(row["rank"], row["method"]) for row in roots] == [(1, REQUEST), (2, REQUEST), (3, REQUEST)]
+    inside, outside = (
+        sorted(run.readings[f"request-{side}"], reverse=True) for side in ("inside", "outside")
+    )
+    for row, least, most in zip(roots, inside, outside):
+        assert least[WALL] <= row["duration_ns"] == row["total_ns"] <= most[WALL]
+    assert run.json("slow", "-n", "1")["calls"][0]["duration_ns"] >= roots[0]["duration_ns"]
+
+
+def test_slow_gives_each_call_its_own_tree_in_the_order_of_the_calls():
+    run = requests()
+    rows = run.json("slow", "-n", "0", "--method", "request")["calls"]
+    trees = [by_path(row for row in rows if row["rank"] == rank) for rank in range(1, 16)]
+    trees.sort(key=lambda paths: paths[(REQUEST,)]["start"])
+    for number, (paths, slept) in enumerate(zip(trees, run.readings["fetch-inside"]), 1):
+        assert [path[1] for path in paths if len(path) == 2] == [FETCH, NAP, COMPUTE, DESCEND, LINE, GUARD]
+        assert paths[REQUEST, LINE]["calls"] == 20
+        assert paths[REQUEST, FETCH]["total_ns"] >= slept[WALL]
+        assert paths[(REQUEST,)]["thread"] == ("main" if number <= 10 else "worker-1")
+        assert paths[(REQUEST,)]["exception"] == (
+            "java.lang.UnsupportedOperationException" if number in (5, 10) else None
+        )
+        assert_adds_up(paths)
+
+
+def test_slow_folds_repeats_and_shows_self_time():
+    heading, title, *lines = (
+        requests().prftrace("slow", "-n", "1", "-m", "request", "--min", "0").stdout.splitlines()
+    )
+    assert heading.startswith("#1  ") and title.split()[:2] == ["TOTAL", "SELF"]
+    assert sum(line.endswith(f"  {LINE} x20") for line in lines) == 1
+
+
+def test_slow_takes_only_the_outermost_call_of_a_recursion():
+    rows = requests().json("slow", "-n", "0", "--method", "descend")["calls"]
+    assert [row["depth"] for row in rows] == [0, 1, 2, 3, 4] * 15
+
+
+def routes(*arguments):
+    rows = requests().json("errors", *arguments)["errors"]
+    return [(row["count"], row["exception"], row["began_in"], row["stopped_by"]) for row in rows]
+
+
+def test_errors_says_where_each_exception_began_and_what_stopped_it():
+    stopped = ("java.lang.IllegalStateException", CHECK, GUARD)
+    escaped = ("java.lang.UnsupportedOperationException", CHECK, None)
+    assert routes() == routes("--from", "0") == [(5, *stopped), (2, *escaped)]
+    assert routes("--thread", "worker-1") == [(2, *stopped)]
+    assert routes("--method", "guard") == routes("-n", "1") == [(5, *stopped)]
+    assert requests().prftrace("errors").stdout.splitlines()[2].endswith("(no traced method)")
+
+
+def test_errors_says_when_there_are_none():
+    result = overflowing().prftrace("errors")
+    assert result.stdout == "" and "no exception" in result.stderr

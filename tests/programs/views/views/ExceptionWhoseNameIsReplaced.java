@@ -1,0 +1,5 @@
+package views;
+
+public final class ExceptionWhoseNameIsReplaced extends RuntimeException {
+    private static final long serialVersionUID = 1;
+}

@@ -1,0 +1,132 @@
+"""Traces of tests/programs/views, for the tests of prftrace's views."""
+
+import collections
+import functools
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import harness
+
+RULES = """\
+views.Work.request(*),entry,false
+views.Work,work,false
+views.store.Store,store,false
+"""
+
+REQUEST = "views.Work.request(int)"
+COMPUTE = "views.Work.compute()"
+DESCEND = "views.Work.descend(int)"
+LINE = "views.Work.line()"
+GUARD = "views.Work.guard(int)"
+RELAY = "views.Work.relay(int)"
+CHECK = "views.Work.check(int)"
+REPEAT = "views.Work.repeat(int)"
+PAUSE = "views.Work.pause(long,int)"
+FETCH = "views.store.Store.fetch(long)"
+NAP = "views.store.Store.nap()"
+
+HOSTILE_THREAD = '=1+1,"a";\x1b[31m\n</script><!--<img src=x onerror=alert(1)>\u202e\U0001f600'
+HOSTILE_METHOD = '\x1b]0\x07",=A1&amp\r\n\u009b31m'
+HOSTILE_EXCEPTION = "=<img src=x onerror=alert(1)>\x1b"
+HOSTILE_JAR = "@<b>x&amp;\x1b.jar"
+
+WALL, CPU = 0, 1
+
+
+@dataclass(frozen=True)
+class Recording:
+    folder: Path
+    readings: dict  # the program's own: [(wall, CPU)] by name
+
+    def prftrace(self, *arguments, **options):
+        """HOME is the folder, so that the user's own .walltime file plays no part."""
+        return harness.prftrace(
+            *arguments, cwd=self.folder, env={"HOME": str(self.folder), "TZ": "JST-9"}, **options
+        )
+
+    def json(self, *arguments, **options):
+        return json.loads(self.prftrace(*arguments, "--format", "json", **options).stdout)
+
+    def methods(self, *arguments):
+        return {row["method"]: row for row in self.json("report", *arguments)["methods"]}
+
+    def bounds(self, name, clock):
+        """A probe reads its clock between the program's readings inside and outside the method."""
+        return [
+            sum(reading[clock] for reading in self.readings[f"{name}-{side}"])
+            for side in ("inside", "outside")
+        ]
+
+
+def within(value, bounds, tolerance=0.05):
+    return bounds[0] * (1 - tolerance) <= value <= bounds[1] * (1 + tolerance)
+
+
+@functools.lru_cache(maxsize=None)
+def scratch():
+    return tempfile.TemporaryDirectory(prefix="prf-views-")
+
+
+def new_folder():
+    return Path(tempfile.mkdtemp(dir=scratch().name))
+
+
+@functools.lru_cache(maxsize=None)
+def classes():
+    return harness.compile_java(harness.PROGRAMS / "views", new_folder())
+
+
+@functools.lru_cache(maxsize=None)
+def traced_jar():
+    folder = new_folder()
+    plain = harness.make_jar(folder / "plain.jar", classes(), {"Main-Class": "views.Main"})
+    harness.instrument(plain, folder / "views.jar", RULES)
+    return folder / "views.jar"
+
+
+def record_in(folder, *scenario, jdk=None, **properties):
+    flags = [f"-Dprf.{name}={value}" for name, value in properties.items()]
+    output = (jdk or harness.default_jdk()).java(*flags, "-jar", traced_jar(), *scenario, cwd=folder).stdout
+    readings = collections.defaultdict(list)
+    for name, wall, cpu in map(str.split, output.splitlines()):
+        readings[name].append((int(wall), int(cpu)))
+    return Recording(folder, dict(readings))
+
+
+@functools.lru_cache(maxsize=None)
+def record(*scenario, **options):
+    """One run of a scenario of Main.java, which tests share and so must not change. Options are prf.*."""
+    return record_in(new_folder(), *scenario, **options)
+
+
+def requests():
+    """Ten requests on main, then five on worker-1, with both clocks."""
+    return record("requests", cpu="true")
+
+
+def overflowing():
+    """Far more calls than the trace has room for, then a sleep."""
+    return record("pause", 5, 100_000, size="256k", cpu="true")
+
+
+@functools.lru_cache(maxsize=None)
+def hostile():
+    """The HOSTILE names; the method's and the exception's are padded with underscores."""
+
+    def renamed(content):
+        for old, new in (
+            (b"methodWhoseNameIsReplaced", HOSTILE_METHOD),
+            (b"views/ExceptionWhoseNameIsReplaced", HOSTILE_EXCEPTION),
+        ):
+            content = content.replace(old, new.encode().ljust(len(old), b"_"))
+        return content
+
+    folder = new_folder()
+    files = harness.files_under(classes())
+    entries = {renamed(name.encode()).decode(): renamed(content) for name, content in files.items()}
+    plain = harness.make_jar(folder / "plain.jar", entries, {"Main-Class": "views.Main"})
+    harness.instrument(plain, folder / HOSTILE_JAR, "views.Names,-1,false")
+    harness.default_jdk().java("-jar", folder / HOSTILE_JAR, "names", HOSTILE_THREAD, cwd=folder)
+    return Recording(folder, {})
