@@ -1,13 +1,16 @@
+#define _DEFAULT_SOURCE /* MADV_HUGEPAGE, where there is one */
 #include "report/call_tree.h"
 
 #include "report/table.h"
+
+#include <sys/mman.h>
 
 /* Not uthash: this is looked up for every call, and a hit here is one cache line. */
 typedef struct Edge {
     uint32_t parent, method, child;
 } Edge;
 
-enum { FIRST_EDGES = 16 };
+enum { FIRST_EDGES = 16, HUGE_PAGE = 2 << 20 };
 
 void call_tree_init(CallTree *tree, const View *view) {
     *tree = (CallTree){
@@ -35,15 +38,36 @@ static void enter_edge(CallTree *tree, uint32_t child) {
     *find_edge(tree, node->parent, node->method->index) = (Edge){node->parent, node->method->index, child};
 }
 
+/* A large tree is read all over, and with small pages most of the time goes into finding them. */
+static void *allocate_table(size_t count, size_t size) {
+    uint8_t *table = memory_zeroed(count, size);
+#ifdef MADV_HUGEPAGE
+    size_t skipped = HUGE_PAGE - (uintptr_t)table % HUGE_PAGE;
+    if (count * size >= skipped + HUGE_PAGE) {
+        madvise(table + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+#endif
+    return table;
+}
+
+static void grow(CallTree *tree) {
+    tree->edge_mask = 2 * tree->edge_mask + 1;
+    tree->nodes.capacity = tree->edge_mask / 2 + 1;
+    free(tree->edges);
+    Node *nodes = allocate_table(tree->nodes.capacity, sizeof *nodes);
+    memcpy(nodes, tree->nodes.items, tree->nodes.count * sizeof *nodes);
+    free(tree->nodes.items);
+    tree->nodes.items = nodes;
+    tree->edges = allocate_table(tree->edge_mask + 1, sizeof(Edge));
+    for (uint32_t each = 1; each < tree->nodes.count; each++) {
+        enter_edge(tree, each);
+    }
+}
+
 static uint32_t add_child(CallTree *tree, uint32_t parent, const Method *method) {
     uint32_t child = (uint32_t)tree->nodes.count;
     if (child > tree->edge_mask / 2) {
-        free(tree->edges);
-        tree->edge_mask = 2 * tree->edge_mask + 1;
-        tree->edges = memory_zeroed(tree->edge_mask + 1, sizeof(Edge));
-        for (uint32_t each = 1; each < child; each++) {
-            enter_edge(tree, each);
-        }
+        grow(tree);
     }
     uint32_t depth = tree->nodes.items[parent].depth + 1;
     VEC_PUSH(&tree->nodes, (Node){.method = method, .parent = parent, .depth = depth});
@@ -56,11 +80,20 @@ uint32_t call_tree_child(CallTree *tree, uint32_t parent, const Method *method) 
     return child ? child : add_child(tree, parent, method);
 }
 
+static inline void replace_oldest(CallTree *tree, DeferredCall latest) {
+    DeferredCall *oldest = &tree->deferred[tree->counted++ % DEFERRED_CALLS];
+    Node *node = &tree->nodes.items[oldest->node];
+    node->calls += oldest->calls;
+    node->total += oldest->total;
+    node->self += oldest->self;
+    *oldest = latest;
+}
+
 void call_tree_count(CallTree *tree, uint32_t node, const Call *call) {
     Node *counted = &tree->nodes.items[node];
-    counted->total += call->total;
-    counted->self += call->self;
-    counted->calls += call->outcome != CALL_UNCOUNTED;
+    __builtin_prefetch(&counted->calls, 1);
+    __builtin_prefetch(&counted->self, 1);
+    replace_oldest(tree, (DeferredCall){node, call->outcome != CALL_UNCOUNTED, call->total, call->self});
     if (call->outcome != CALL_RETURNED) {
         counted->errors += call_is_error(call);
         counted->unfinished += call->outcome == CALL_UNFINISHED;
@@ -115,6 +148,9 @@ static int compare_last_first(const void *left, const void *right) {
 }
 
 void call_tree_link(CallTree *tree, TreeOrder order) {
+    for (size_t i = 0; i < DEFERRED_CALLS; i++) {
+        replace_oldest(tree, (DeferredCall){0});
+    }
     const bool *wall_timed = tree->view->wall_timed;
     Node *nodes = tree->nodes.items;
     VEC(Ranked) ranking = {0};

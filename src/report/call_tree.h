@@ -6,20 +6,31 @@
 
 /* Nodes are named by their index. A child's is greater than its parent's, and 0 also means none. */
 typedef struct {
+    uint64_t calls, total, self;
     const Method *method;
     uint32_t parent, depth;
     uint32_t first_child, next_sibling; /* once linked */
-    uint64_t calls, errors, unfinished;
-    uint64_t total, self;
+    uint64_t errors, unfinished;
     CpuTime cpu;
     uint64_t charged_waiting; /* once linked: the waiting in the wall-timed methods at or under it */
 } Node;
+
+enum { DEFERRED_CALLS = 16 };
+
+typedef struct {
+    uint32_t node, calls;
+    uint64_t total, self;
+} DeferredCall;
 
 typedef struct {
     const View *view;
     VEC(Node) nodes;    /* the first stands for the untraced code; its total is that of its children */
     struct Edge *edges; /* from parent and method to child, by open addressing */
     size_t edge_mask;
+    /* The latest calls wait here while their nodes come into the cache, so figures are whole only once
+     * linked. */
+    DeferredCall deferred[DEFERRED_CALLS];
+    size_t counted;
 } CallTree;
 
 void call_tree_init(CallTree *tree, const View *view);

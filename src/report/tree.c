@@ -75,6 +75,7 @@ static void build_callers(CallTree *callers, View *view) {
     CallTree whole;
     call_tree_init(&whole, view);
     view_replay(view, &(Consumer){.enter = call_tree_enter, .leave = call_tree_leave, .context = &whole});
+    call_tree_link(&whole, ORDER_BY_FIRST_CALL);
     /* A row here is about the callee, so the caller's place in a .walltime list says nothing. */
     view->wall_timed = NULL;
     call_tree_init(callers, view);

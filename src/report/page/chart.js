@@ -11,11 +11,11 @@ const CHART_PIXELS = 440;
 const NARROWEST_PIXELS = 2;
 const LABEL_FROM_PIXELS = 28;
 
-function addFrame(parent, members) {
-    const frame = {parent, depth: parent ? parent.depth + 1 : 0, children: [], ...members};
-    if (parent) {
-        frame.place = parent.children.push(frame) - 1;
-    }
+function addFrame(parent, frame) {
+    frame.parent = parent;
+    frame.depth = parent ? parent.depth + 1 : 0;
+    frame.children = [];
+    frame.place = parent ? parent.children.push(frame) - 1 : 0;
     return frame;
 }
 
@@ -122,7 +122,8 @@ class Chart {
                 const right = Math.min(width, (frame.start + frame.size - this.range.start) * scale);
                 const row = this.rows[top + frame.depth] || [];
                 const wide = right - left >= NARROWEST_PIXELS || frame === root;
-                const room = row.length === 0 || left >= row[row.length - 1].right || frame.match;
+                const room =
+                    row.length === 0 || left >= row[row.length - 1].right + NARROWEST_PIXELS || frame.match;
                 const mark = right > left && room && (this.keepsNarrow || frame.match);
                 if (wide || mark || (frame === this.selected && right >= left)) {
                     const place = {frame, left, right: Math.max(right, left + NARROWEST_PIXELS)};

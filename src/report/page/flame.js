@@ -15,8 +15,18 @@ function flameFrames(data, clock) {
     const frames = [addFrame(null, {name: 'All threads', start: 0, total: data.total_ns})];
     const path = [frames[0]];
     for (const [depth, method, calls, errors, total, self, cpu, waiting, charged] of data.nodes) {
-        const members = {name: data.methods[method], calls, errors, total, self, cpu, waiting, charged};
-        path[depth] = addFrame(path[depth - 1], {...members, failed: errors > 0});
+        const members = {
+            name: data.methods[method],
+            calls,
+            errors,
+            total,
+            self,
+            cpu,
+            waiting,
+            charged,
+            failed: errors > 0
+        };
+        path[depth] = addFrame(path[depth - 1], members);
         frames.push(path[depth]);
     }
     // A caller may lack a clock that its callees have: an unfinished call has no CPU time.

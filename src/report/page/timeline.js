@@ -14,9 +14,15 @@ function timelineRoots(data) {
             size: data.end_ns,
             calls: 0,
         }));
-    const calls =
-        data.calls.map(([thread, level, method, start, size, ending]) =>
-                           ({root: roots[thread], level, name: data.methods[method], start, size, ending}));
+    const calls = data.calls.map(([thread, level, method, start, size, ending]) => ({
+                                     root: roots[thread],
+                                     level,
+                                     name: data.methods[method],
+                                     start,
+                                     size,
+                                     ending,
+                                     failed: ending !== null
+                                 }));
     calls.sort((a, b) => a.start - b.start || a.level - b.level);
     for (const call of calls) {
         let parent = call.root.latest || call.root;
@@ -24,7 +30,7 @@ function timelineRoots(data) {
                (parent.level >= call.level || parent.start + parent.size < call.start + call.size)) {
             parent = parent.parent;
         }
-        call.root.latest = addFrame(parent, {...call, failed: call.ending !== null});
+        call.root.latest = addFrame(parent, call);
         call.root.calls++;
     }
     return roots;
