@@ -12,6 +12,7 @@ runtime_sources = files(
   'src/prfruntime/v1/Key.java',
   'src/prfruntime/v1/Lane.java',
   'src/prfruntime/v1/Lanes.java',
+  'src/prfruntime/v1/Mapping.java',
   'src/prfruntime/v1/Preload.java',
   'src/prfruntime/v1/Prf.java',
   'src/prfruntime/v1/Recorder.java',

@@ -3,10 +3,12 @@
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, Callable
 
@@ -66,42 +68,34 @@ class Bench:
     def report(self) -> Any:
         return json.loads(self.run(self.programs / "prftrace", "report", "--format", "json"))
 
-    def calls(self, threads: int) -> None:
+    def run_jmh(self, threads: int) -> Any:
         has_method_tracing = int(java_version().split('"')[1].split(".")[0]) >= 25
-        self.run(
-            *(
-                JAVA,
-                "-cp",
-                f"traced:{self.jmh}",
-                "org.openjdk.jmh.Main",
-                "-f",
-                1,
-                "-t",
-                threads,
-                "-foe",
-                "true",
-            ),
-            *(
-                "-prof",
-                "gc",
-                "-rf",
-                "json",
-                "-rff",
-                "jmh.json",
-                *(() if has_method_tracing else ("-e", "jfr")),
-            ),
-        )
-        results = {
-            r["benchmark"].split(".")[-1]: r for r in json.loads((self.folder / "jmh.json").read_text())
-        }
-        cost = {name: statistics.median(r["primaryMetric"]["rawData"][0]) for name, r in results.items()}
+        options = f"-f 1 -t {threads} -foe true -prof gc -rf json -rff jmh.json".split()
+        excluded = [] if has_method_tracing else ["-e", "jfr"]
+        self.run(JAVA, "-cp", f"traced:{self.jmh}", "org.openjdk.jmh.Main", *options, *excluded)
+        shutil.rmtree(self.folder / "prf-trace")
+        return json.loads((self.folder / "jmh.json").read_text())
+
+    def calls(self, threads: int) -> None:
+        """Two passes over all cases, since a shared machine's speed drifts."""
+        times: dict[str, list[float]] = defaultdict(list)
+        allocated = {}
+        for result in self.run_jmh(threads) + self.run_jmh(threads):
+            name = result["benchmark"].split(".")[-1]
+            times[name] += result["primaryMetric"]["rawData"][0]
+            allocated[name] = result["secondaryMetrics"]["gc.alloc.rate.norm"]["score"]
+        summaries: list[Callable[[list[float]], float]] = [statistics.median, min]
         rows = []
-        for name in filter(results.__contains__, CASES):
-            allocated = results[name]["secondaryMetrics"]["gc.alloc.rate.norm"]["score"]
-            rows.append(
-                [CASES[name], f"{cost[name]:.1f}", f"{cost[name] / cost['floor']:.2f}", f"{allocated:.2f}"]
-            )
-        print_table(f"One call, on {threads} thread(s)", ["Call", "ns", "x floor", "Bytes allocated"], rows)
+        for name in filter(times.__contains__, CASES):
+            row = [CASES[name]]
+            for summary in summaries:
+                row += [
+                    f"{summary(times[name]):.1f}",
+                    f"{summary(times[name]) / summary(times['floor']):.2f}",
+                ]
+            rows.append([*row, f"{allocated[name]:.1f}"])
+        heading = ["Call", "Median, ns", "x floor", "Best, ns", "x floor", "Bytes allocated"]
+        print_table(f"One call, on {threads} thread(s)", heading, rows)
 
     def disk(self) -> None:
         count = 8_000_000
@@ -114,17 +108,22 @@ class Bench:
         )
 
     def start_up(self) -> None:
-        times: dict[str, list[float]] = {"plain": [], "traced": []}
-        for name in times:
-            self.run("jar", "--create", "--file", f"{name}.jar", "--main-class", "Calls", "-C", name, ".")
-        for _ in range(41):
-            for name, samples in times.items():
+        programs = {
+            "Not traced": ("plain", "Calls"),
+            "Not traced, but maps a file": ("plain", "Maps"),
+            "Traced": ("traced", "Calls"),
+        }
+        times: dict[str, list[float]] = {name: [] for name in programs}
+        for name in "plain", "traced":
+            self.run("jar", "--create", "--file", f"{name}.jar", "-C", name, ".")
+        for _ in range(31):
+            for name, (jar, main_class) in programs.items():
                 start = time.perf_counter()
-                self.run(JAVA, "-jar", f"{name}.jar", 1)
-                samples.append(1000 * (time.perf_counter() - start))
-        plain, traced = map(statistics.median, times.values())
-        row = ["One traced call", f"{plain:.1f}", f"{traced:.1f}", f"{traced - plain:.1f}"]
-        print_table("Start-up", ["Program", "Plain, ms", "Traced, ms", "Added, ms"], [row])
+                self.run(JAVA, "-cp", f"{jar}.jar", main_class, 1)
+                times[name].append(1000 * (time.perf_counter() - start))
+        medians = {name: statistics.median(samples) for name, samples in times.items()}
+        rows = [[name, f"{ms:.0f}", f"{ms - medians['Not traced']:.0f}"] for name, ms in medians.items()]
+        print_table("Start-up", ["Program of one call", "ms", "Added"], rows)
 
     def database(self) -> None:
         self.instrument(self.h2, "few.jar", FEW_H2_RULES)

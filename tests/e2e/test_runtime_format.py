@@ -1,6 +1,7 @@
 """The kept trace of format 1, whole and damaged."""
 
 import random
+import struct
 
 import pytest
 from harness import ROOT, prftrace
@@ -45,6 +46,15 @@ def test_the_events_of_format_1():
     assert [row["thread"] for row in read(FIXTURE, "slow", ".", "--unfinished")["calls"]] == [
         *("hanging", "hanging", "main")
     ]
+
+
+@pytest.mark.parametrize("calls, suggested", [(2_000_000, False), (20_000_000, True)])
+def test_report_suggests_adaptive_when_probes_took_a_large_share(tmp_path, calls, suggested):
+    """The calls are added to a histogram, since a real run's share depends on the machine's load."""
+    content = bytearray(CONTENT)
+    struct.pack_into("<Q", content, content.index(struct.pack("<HH", 3, 10)) + 16, calls)
+    (tmp_path / "trace.prf").write_bytes(content)
+    assert ("-Dprf.adaptive=true" in prftrace("report", tmp_path).stderr) == suggested
 
 
 @pytest.mark.parametrize("size", [512, 1000, USED // 2, USED - 1])

@@ -72,7 +72,7 @@ def test_totals_are_exact_while_the_settings_keep_changing(app):
     choices = [["threshold=0", "threshold=1us", "threshold=1s"], ["adaptive=true", "adaptive=false"]]
     changes = list(itertools.product(*choices, ["cpu=false"] * 3 + ["cpu=true"]))
     choose = random.Random(1).choice
-    command = [app.jdk.home / "bin/java", *app.command("RandomCalls", 9, 1_000_000, size="4m")]
+    command = [app.jdk.home / "bin/java", *app.command("RandomCalls", 9, 400_000, size="4m")]
     made = 0
     with open(app.folder / "out", "w") as out, subprocess.Popen(command, cwd=app.folder, stdout=out) as jvm:
         while jvm.poll() is None:

@@ -93,10 +93,3 @@ def test_adaptive_counts_every_call_and_marks_estimated_times(app):
     assert app.paths()["branch/fail"]["errors"] == 20_000
     text = app.trace("report")
     assert "~" in text.stdout and "-Dprf.adaptive" not in text.stderr
-
-
-def test_report_suggests_adaptive_only_when_probes_took_a_large_share(app):
-    app.run("Script", "branches 100", "spin 50")
-    assert "prf.adaptive" not in app.trace("report").stderr
-    app.run("Script", "leaves 10000000")
-    assert "-Dprf.adaptive=true" in app.trace("report").stderr

@@ -15,8 +15,8 @@ import work.Work;
 /** The cost of one call. At the default prf.size, the trace wraps in less than a second of this. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 4, time = 400, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 7, time = 400, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 10, time = 150, timeUnit = TimeUnit.MILLISECONDS)
 @State(Scope.Thread)
 public class ProbeCost {
     private static final String RECORD = "-XX:StartFlightRecording:settings=none,maxsize=128m,";

@@ -54,11 +54,6 @@ public final class Script {
                 branches(number);
             });
             break;
-        case "leaves":
-            for (int i = 0; i < number; i++) {
-                Work.leaf(i);
-            }
-            break;
         case "call": // The commands up to "return" are obeyed inside it.
             Work.outer(() -> {
                 System.out.println("done");

@@ -13,6 +13,9 @@ final class Blocks {
     static final int GRANULE = 256;
     static final int HEADER_SIZE = 64;
 
+    /** A smaller gap may not have room to name the open calls. */
+    private static final int SMALLEST_USEFUL = 2048;
+
     // A block's header, after its first word.
     static final int SEQUENCE = 8;
     private static final int STATE = 16;
@@ -59,7 +62,11 @@ final class Blocks {
     int takeEventBlock(int wanted) {
         long share = eventRoom() / (words.get(TraceFile.HELD_BLOCKS) + 4);
         int size = (int)Math.max(GRANULE, Math.min(wanted, share)) & -GRANULE;
-        int block = hasEventRoom() ? take(EVENT_BLOCK, size, GRANULE) : 0;
+        if (!hasEventRoom()) {
+            return 0;
+        }
+        int block = take(EVENT_BLOCK, size, Math.min(size, SMALLEST_USEFUL));
+        block = block != 0 ? block : take(EVENT_BLOCK, size, GRANULE);
         if (block != 0) {
             file.add(TraceFile.HELD_BLOCKS, 1);
             file.add(TraceFile.HELD_BYTES, size(block));

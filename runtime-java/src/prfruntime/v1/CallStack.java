@@ -244,7 +244,7 @@ abstract class CallStack extends EventWriter {
             Headroom.require();
         }
         boolean discarded = thrown == null && frame.is(Frame.TENTATIVE) && duration < recorder.threshold();
-        if (!discarded) {
+        if (!discarded && !frame.is(Frame.WRITTEN)) {
             keepEntries();
             makeRoom();
         }
@@ -255,6 +255,9 @@ abstract class CallStack extends EventWriter {
                 slot.addCpu(duration, self, cpu, cpuSelf);
                 cpuSpent = frame.detail().cpuMark + cpu;
             }
+        }
+        if (frame.is(Frame.WRITTEN)) {
+            return;
         }
         if (discarded) {
             discard(frame, now);

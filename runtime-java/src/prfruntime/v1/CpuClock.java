@@ -40,7 +40,7 @@ final class CpuClock implements Runnable {
         }
         if (first) {
             try {
-                Prf.startHelper(this);
+                Prf.helper(this).start();
             } catch (RuntimeException | OutOfMemoryError failure) {
                 loaded = true;
             }

@@ -1,6 +1,6 @@
 package prfruntime.v1;
 
-import java.nio.ByteBuffer;
+import static prfruntime.v1.Mapping.BYTES;
 
 /**
  * The part of a lane that writes its stack's changes to event blocks; see docs/trace-format.md.
@@ -31,7 +31,6 @@ abstract class EventWriter extends Slots {
     final Recorder recorder;
     final int id;
     final boolean virtual;
-    private final ByteBuffer bytes;
 
     /** Frame 0 stands for the untraced code below the outermost call. */
     Frame[] frames = new Frame[4];
@@ -60,7 +59,6 @@ abstract class EventWriter extends Slots {
         this.recorder = recorder;
         this.id = id;
         this.virtual = virtual;
-        bytes = recorder.file.bytes;
         time = System.nanoTime();
     }
 
@@ -96,7 +94,7 @@ abstract class EventWriter extends Slots {
     }
 
     private void writeShort(long record, long now) {
-        bytes.putLong(position, record);
+        BYTES.putLong(position, record);
         position += SHORT_SIZE;
         time = now;
         events++;
@@ -133,15 +131,15 @@ abstract class EventWriter extends Slots {
     final void write(int kind, int small, long first, long second) {
         if (block != 0) {
             int size = second == 0 && kind != CALLEES ? LONG_SIZE - 8 : LONG_SIZE;
-            bytes.putLong(position + 8, first);
-            bytes.putLong(position + 16, second);
+            BYTES.putLong(position + 8, first);
+            BYTES.putLong(position + 16, second);
             publish(kind, size, small);
         }
     }
 
     private void publish(int kind, int size, int small) {
-        bytes.putShort(position + size, (short)0);
-        bytes.putLong(position, (long)small << 32 | size << 16 | kind << 2 | 3);
+        BYTES.putShort(position + size, (short)0);
+        BYTES.putLong(position, (long)small << 32 | size << 16 | kind << 2 | 3);
         position += size;
     }
 
@@ -161,14 +159,13 @@ abstract class EventWriter extends Slots {
     /** Replaces the innermost call's events by its duration, among its caller's callees. */
     final void discard(Frame frame, long now) {
         Frame caller = frames[depth - 1];
-        ByteBuffer file = bytes;
         int point = frame.rewindTo;
         // The end mark hides the record while it changes.
-        file.putLong(point, 0);
-        file.putLong(point + 8, now);
-        file.putLong(point + 16, frame.mark - caller.mark + now - frame.start);
-        file.putShort(point + LONG_SIZE, (short)0);
-        file.putLong(point, LONG_SIZE << 16 | CALLEES << 2 | 3);
+        BYTES.putLong(point, 0);
+        BYTES.putLong(point + 8, now);
+        BYTES.putLong(point + 16, frame.mark - caller.mark + now - frame.start);
+        BYTES.putShort(point + LONG_SIZE, (short)0);
+        BYTES.putLong(point, LONG_SIZE << 16 | CALLEES << 2 | 3);
         position = calleesEnd = point + LONG_SIZE;
         time = now;
         events--;
@@ -185,7 +182,7 @@ abstract class EventWriter extends Slots {
     /** Leaves in the end mark how many of the innermost calls are inside super() or this(). */
     final void markDelegating(int calls) {
         if (block != 0) {
-            bytes.putShort(position, (short)(calls << 2));
+            BYTES.putShort(position, (short)(calls << 2));
         }
     }
 
@@ -207,8 +204,8 @@ abstract class EventWriter extends Slots {
     private void writeThread() {
         int room = Math.min(LONGEST_NAME, limit - position - THREAD_SIZE);
         int size = recorder.file.putText(position + THREAD_SIZE, Thread.currentThread().getName(), room);
-        bytes.putLong(position + 8, threadId);
-        bytes.putShort(position + 16, (short)(virtual ? 1 : 0));
+        BYTES.putLong(position + 8, threadId);
+        BYTES.putShort(position + 16, (short)(virtual ? 1 : 0));
         publish(THREAD, THREAD_SIZE + size, threadHash);
     }
 
@@ -276,16 +273,16 @@ abstract class EventWriter extends Slots {
         position = next + Blocks.HEADER_SIZE;
         limit = next + size - LARGEST_GROUP;
         blockSize = Math.min(2 * blockSize, USUAL_BLOCK);
-        bytes.putInt(next + Blocks.NUMBER, blockNumber++);
-        bytes.putLong(next + Blocks.START_TIME, time);
+        BYTES.putInt(next + Blocks.NUMBER, blockNumber++);
+        BYTES.putLong(next + Blocks.START_TIME, time);
         writeThread();
         int listed = Math.min(open, (limit - position) / 2 / LONG_SIZE);
         for (int at = 1; at <= listed; at++) {
             write(OPEN, slots[frames[at].slot].id, frames[at].start, callees(at));
         }
-        bytes.putInt(next + Blocks.DEPTH, open);
-        bytes.putInt(next + Blocks.LISTED, listed);
-        bytes.putInt(next + Blocks.LANE, id);
+        BYTES.putInt(next + Blocks.DEPTH, open);
+        BYTES.putInt(next + Blocks.LISTED, listed);
+        BYTES.putInt(next + Blocks.LANE, id);
     }
 
     /** Gives up the block. */

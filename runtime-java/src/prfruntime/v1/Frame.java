@@ -35,6 +35,8 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
     static final int COUNTED = 1 << 12;
     /** The outermost call of a virtual thread, whose end gives the lane back. */
     static final int BORROWS = 1 << 13;
+    /** Its end is in the events, but a full stack then kept it from the totals. */
+    static final int WRITTEN = 1 << 14;
 
     final Lane lane;
     final int depth;

@@ -36,7 +36,9 @@ final class Lane extends CallStack {
             Slot slot = knownSlot(probe);
             Frame frame = frames[depth + 1];
             if (slot != null && frame != null && hasRoom() && fitsShortEntry(slot.id, now)) {
-                frame.rewindTo = rewindPoint();
+                if (timedState != Frame.OPEN) {
+                    frame.rewindTo = rewindPoint();
+                }
                 writeShortEntry(slot.id, now);
                 frame.start = now;
                 frame.mark = spent;
@@ -83,12 +85,9 @@ final class Lane extends CallStack {
     private void exitPlain(Frame frame, int line) {
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
-        if (fitsShortExit(now) && hasRoom() && tally(frame, slot, now)) {
+        if (slot.plainRow != null && frame.depth == depth && isMine() && hasRoom() && fitsShortExit(now)) {
             writeShortExit(line, now);
-            spent = frame.mark + now - frame.start;
-            frame.state = 0;
-            slot.open--;
-            depth--;
+            tally(frame, slot, now);
         } else {
             end(frame, line, null);
         }
@@ -97,26 +96,30 @@ final class Lane extends CallStack {
     private void exitTentative(Frame frame, int line) {
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
-        if (now - time >= 0 && now - frame.start < recorder.threshold() && tally(frame, slot, now)) {
+        if (slot.plainRow != null && frame.depth == depth && isMine() && now - time >= 0 &&
+            now - frame.start < recorder.threshold()) {
             discard(frame, now);
-            spent = frame.mark + now - frame.start;
-            frame.state = 0;
-            slot.open--;
-            depth--;
+            tally(frame, slot, now);
         } else {
             end(frame, line, null);
         }
     }
 
-    /** Adds the call to the totals, if it is the innermost and that takes nothing but stores. */
-    private boolean tally(Frame frame, Slot slot, long now) {
-        Row row = slot.plainRow;
+    /** The histogram comes last: its address is known late, and loads after a store there would wait. */
+    private void tally(Frame frame, Slot slot, long now) {
         long duration = now - frame.start;
-        if (row == null || frame.depth != depth || !isMine() ||
-            !row.tryAdd(duration, duration - (spent - frame.mark), slot.open > 1)) {
-            return false;
+        long self = frame.mark + duration - spent;
+        spent += self;
+        frame.state = 0;
+        depth--;
+        try {
+            slot.plainRow.add(duration, self, --slot.open > 0);
+        } catch (VirtualMachineError exhausted) {
+            spent -= self;
+            frame.state = Frame.OPEN | Frame.WRITTEN;
+            depth++;
+            slot.open++;
+            throw exhausted;
         }
-        frame.state |= Frame.COUNTED;
-        return true;
     }
 }

@@ -19,12 +19,11 @@ final class Lanes {
     private static final int CROWD = 512;
     /** How many lanes a new thread looks at, for one to take over. */
     private static final int SWEEP = 16;
-    private static final int RECENT = 1024;
 
     private final Recorder recorder;
     private final ThreadLocal<WeakReference<Lane>> local = new ThreadLocal<>();
     /** A shorter way than the thread-local, by the low bits of a platform thread's ID. */
-    private final Lane[] recent = new Lane[RECENT];
+    private static final Lane[] RECENT = new Lane[1024];
     /** In the thread-local while its thread is getting a lane. */
     private final WeakReference<Lane> busy = new WeakReference<>(null);
     private final ArrayList<Lane> all = new ArrayList<>();
@@ -43,7 +42,7 @@ final class Lanes {
         Thread thread = Thread.currentThread();
         if (thread.getClass() == Thread.class) { // A subclass may override getId().
             long id = thread.getId();
-            Lane lane = recent[(int)id & (RECENT - 1)];
+            Lane lane = RECENT[(int)id & (RECENT.length - 1)];
             if (lane != null && lane.threadId == id) {
                 return lane;
             }
@@ -101,7 +100,7 @@ final class Lanes {
         }
         lane.writeThread(id);
         if (thread.getClass() == Thread.class) {
-            recent[(int)id & (RECENT - 1)] = lane;
+            RECENT[(int)id & (RECENT.length - 1)] = lane;
         }
         return lane;
     }

@@ -22,15 +22,24 @@ import java.util.zip.CRC32;
  * Resolves at start-up every class that a probe can reach. Later, asking the class loader would run the
  * application's code inside a probe: under our locks, on a full stack, or after the loader was closed.
  */
-final class Preload {
-    private Preload() {}
+final class Preload implements Runnable {
+    /** Only a head start on another core: {@link #classes} meets any failure again. */
+    @Override
+    public void run() {
+        try {
+            classes();
+        } catch (ClassNotFoundException | LinkageError | RuntimeException | OutOfMemoryError again) {
+            // See above.
+        }
+    }
 
     static void classes() throws ClassNotFoundException {
         // clang-format off
         Class<?>[] reachable = {
-            Blocks.class, CallStack.class, Catalog.class, Constructors.class, Constructors.Absence.class, CpuClock.class, EventWriter.class, Failure.class,
-            Frame.class, Frame.Detail.class, Headroom.class, Key.class, Lane.class, Lanes.class, Row.class,
-            Sampler.class, Slot.class, Slots.class, Table.class, TraceFile.class, Warning.class,
+            Blocks.class, CallStack.class, Catalog.class, Constructors.class, Constructors.Absence.class,
+            CpuClock.class, EventWriter.class, Failure.class, Frame.class, Frame.Detail.class, Headroom.class,
+            Key.class, Lane.class, Lanes.class, Recorder.class, Row.class, RunFolder.class, Sampler.class,
+            Settings.class, Slot.class, Slots.class, Table.class, TraceFile.class, Warning.class,
 
             Arrays.class, ArrayList.class, AtomicLongFieldUpdater.class, Buffer.class, ByteBuffer.class,
             Character.class, Class.class, Consumer.class, CRC32.class, FileDescriptor.class,

@@ -20,6 +20,7 @@ public final class Prf implements Runnable, Function<String, Object> {
     private static volatile Recorder own;
     private static volatile Thread spawner;
     private static volatile Thread starter;
+    private static volatile Thread assistant;
     private static volatile boolean spawned;
     private static volatile long deadline;
     private static long missedCalls;
@@ -81,7 +82,7 @@ public final class Prf implements Runnable, Function<String, Object> {
 
     private static Object enterFirst(String probe) {
         Thread current = Thread.currentThread();
-        if (current == spawner || current == starter) {
+        if (current == spawner || current == starter || current == assistant) {
             return null; // Our own work reached traced code: a class loader, say.
         }
         // Yielding, unlike parking or joining, leaves the thread's permit and interrupt status alone.
@@ -108,7 +109,7 @@ public final class Prf implements Runnable, Function<String, Object> {
             spawner = current;
         }
         try {
-            startHelper(new Prf());
+            helper(new Prf()).start();
             spawned = true;
             return true;
         } catch (RuntimeException refused) {
@@ -121,11 +122,17 @@ public final class Prf implements Runnable, Function<String, Object> {
         }
     }
 
-    static void startHelper(Runnable work) {
+    static Thread helper(Runnable work) {
         Thread helper = new Thread(work, "prf-start");
         helper.setDaemon(true);
         helper.setContextClassLoader(null);
-        helper.start();
+        return helper;
+    }
+
+    /** Starts a second thread for start-up. */
+    static void assist(Runnable work) {
+        assistant = helper(work);
+        assistant.start();
     }
 
     private static void giveUp(Throwable cause) {
@@ -157,7 +164,7 @@ public final class Prf implements Runnable, Function<String, Object> {
         } catch (Throwable failure) {
             giveUp(failure);
         } finally {
-            starter = null;
+            starter = assistant = null;
         }
     }
 

@@ -1,7 +1,8 @@
 package prfruntime.v1;
 
+import static prfruntime.v1.Mapping.WORDS;
+
 import java.io.IOException;
-import java.nio.LongBuffer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 
@@ -12,12 +13,10 @@ final class Recorder implements Function<String, Object>, LongConsumer {
     final Catalog catalog;
     final Lanes lanes = new Lanes(this);
     final CpuClock cpuClock = new CpuClock();
-    private final LongBuffer words;
 
     /** Needs the file's lock. */
     Recorder(TraceFile file) throws IOException {
         this.file = file;
-        words = file.words;
         blocks = new Blocks(file);
         catalog = new Catalog(file, blocks);
     }
@@ -59,7 +58,7 @@ final class Recorder implements Function<String, Object>, LongConsumer {
     }
 
     long control() {
-        return words.get(TraceFile.CONTROL);
+        return WORDS.get(TraceFile.CONTROL);
     }
 
     long threshold() {
@@ -68,7 +67,7 @@ final class Recorder implements Function<String, Object>, LongConsumer {
 
     void dropEvent(long time) {
         synchronized (TraceFile.LOCK) {
-            words.put(TraceFile.DROPPED_UNTIL, time);
+            WORDS.put(TraceFile.DROPPED_UNTIL, time);
             file.add(TraceFile.DROPPED_EVENTS, 1);
         }
     }

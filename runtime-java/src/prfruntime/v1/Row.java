@@ -1,6 +1,6 @@
 package prfruntime.v1;
 
-import java.nio.LongBuffer;
+import static prfruntime.v1.Mapping.WORDS;
 
 /**
  * Totals and a latency histogram for one key, in the file. A key may have many rows, which readers add up. A
@@ -29,7 +29,6 @@ final class Row {
 
     final boolean shared;
     private final Table table;
-    private final LongBuffer words;
     private final int key;
     private final int at;
     private final int[] pages = new int[64];
@@ -40,7 +39,6 @@ final class Row {
         this.key = key;
         this.at = at;
         this.shared = shared;
-        words = table.file.words;
     }
 
     /** Counts a timed call. */
@@ -50,32 +48,20 @@ final class Row {
         store(counter, duration, self, recursive);
     }
 
-    /** The same, unless the call needs a new page or sets a new maximum. */
-    boolean tryAdd(long duration, long self, boolean recursive) {
-        int bucket = bucketOf(duration);
-        int page = pages[bucket >> 3];
-        if (page == 0 || duration > max) {
-            return false;
-        }
-        store(page + (bucket & 7), duration, self, recursive);
-        return true;
-    }
-
     /** The stores are alike, so a stack that allows the first allows them all. */
     private void store(int counter, long duration, long self, boolean recursive) {
-        LongBuffer file = words;
         int total = at + (recursive ? RECURSIVE : TOTAL);
-        long newCount = file.get(counter) + 1;
-        long newTotal = file.get(total) + duration;
-        long newSelf = file.get(at + SELF) + self;
-        file.put(total, newTotal);
-        file.put(at + SELF, newSelf);
-        file.put(counter, newCount);
+        long newCount = WORDS.get(counter) + 1;
+        long newTotal = WORDS.get(total) + duration;
+        long newSelf = WORDS.get(at + SELF) + self;
+        WORDS.put(total, newTotal);
+        WORDS.put(at + SELF, newSelf);
+        WORDS.put(counter, newCount);
     }
 
     private void raiseMax(long duration) {
         if (duration > max) {
-            words.put(at + MAX, duration);
+            WORDS.put(at + MAX, duration);
             max = duration;
         }
     }
@@ -110,7 +96,7 @@ final class Row {
     }
 
     private void increase(int word, long amount) {
-        words.put(word, words.get(word) + amount);
+        WORDS.put(word, WORDS.get(word) + amount);
     }
 
     private static int bucketOf(long duration) {
@@ -131,7 +117,7 @@ final class Row {
             if (record == 0) {
                 return at + UNBINNED;
             }
-            words.put(record + 1, bucket & -8);
+            WORDS.put(record + 1, bucket & -8);
             table.commit(Table.PAGE, PAGE_LENGTH, key);
             pages[bucket >> 3] = record + 2;
             return record + 2 + (bucket & 7);

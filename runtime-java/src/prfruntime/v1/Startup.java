@@ -24,7 +24,17 @@ public final class Startup {
     }
 
     static Function<String, Object> recorder() throws IOException, ClassNotFoundException {
+        if (System.getProperty(HOSTS_PROPERTY, "").isEmpty()) {
+            Prf.assist(new Preload()); // The JDK takes longer to map its first file than we to load.
+        } else {
+            Preload.classes(); // Not under the lock, which a probe inside a class loader may want.
+        }
+        Function<String, Object> recorder = findOrMake();
         Preload.classes();
+        return recorder;
+    }
+
+    private static Function<String, Object> findOrMake() throws IOException {
         long processId = RunFolder.processId();
         for (;;) {
             String hosts = System.getProperty(HOSTS_PROPERTY, "");

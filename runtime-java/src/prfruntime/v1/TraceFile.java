@@ -51,6 +51,9 @@ final class TraceFile {
     private static final int FIRST_LENGTH = 64 << 10;
     private static final int LARGEST_STEP = 1 << 20;
 
+    /** This copy's file. */
+    static TraceFile opened;
+
     final String path;
     final ByteBuffer bytes;
     final LongBuffer words;
@@ -72,6 +75,7 @@ final class TraceFile {
         if (File.separatorChar == '/') { // Windows cannot shorten a mapped file.
             file.setLength(length);
         }
+        opened = this;
     }
 
     static TraceFile create(String path, Settings settings, long processId, String program)
