@@ -134,6 +134,7 @@ final class Blocks {
                 open(start, kind, size);
                 return start;
             }
+            reclaim(start, end); // Too small to use, but its events are the oldest.
             if (end < length) {
                 if (bytes.getInt(end + STATE) == SPARED) {
                     bytes.putInt(end + STATE, CLOSED);
