@@ -43,7 +43,7 @@ def cost(*command: object, rounds: int = 3) -> Cost:
         start = time.perf_counter()
         kilobytes = int(run("time", "-f", "%M", *command).stderr.split()[-1])
         costs.append((time.perf_counter() - start, kilobytes / 1024))
-    return Cost(*map(statistics.median, zip(*costs)))
+    return Cost(*(statistics.median(values) for values in zip(*costs)))
 
 
 def instrument(source: object, out: str, rule: str) -> None:

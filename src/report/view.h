@@ -39,14 +39,18 @@ static inline bool view_selects(const View *view, const Method *method) {
     return !view->selected || view->selected[method->index];
 }
 
-/* What tells threads apart, without padding, for use as a hash key. */
+/* What tells threads apart, for use as a hash key. */
 typedef struct {
     uint64_t run;
     int64_t id;
 } ThreadKey;
 
 static inline ThreadKey thread_key(const Thread *thread) {
-    return (ThreadKey){(uintptr_t)thread->run, thread->id};
+    ThreadKey key;
+    memset(&key, 0, sizeof key);
+    key.run = (uintptr_t)thread->run;
+    key.id = thread->id;
+    return key;
 }
 
 /* Whether only some threads or a period are wanted, which the totals cannot tell apart. */

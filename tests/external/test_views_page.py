@@ -44,7 +44,8 @@ def details(page, chart):
 
 
 def rows(page, table):
-    script = "return Array.from(document.querySelectorAll(arguments[0]), row => Array.from(row.cells, c => c.textContent))"
+    script = """return Array.from(document.querySelectorAll(arguments[0]),
+        row => Array.from(row.cells, cell => cell.textContent))"""
     titles, *cells = page.execute_script(script, f"#{table} tr")
     return [dict(zip(titles, row)) for row in cells]
 

@@ -79,7 +79,7 @@ int command_diff(int argc, char **argv) {
         .usage = "diff BEFORE AFTER [OPTION]...",
         .about = "How each method changed between two traces, the largest change first.",
         .examples = "  prftrace diff baseline prf-trace\n"
-                    "  prftrace diff baseline prf-trace --by p95 --id checkout --fail-over 10%\n",
+                    "  prftrace diff baseline prf-trace --by p95 --id checkout --fail-over 20%\n",
         .most_operands = 2,
     };
     options_add(&line, options, COUNT_OF(options));
