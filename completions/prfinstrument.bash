@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 _prfinstrument() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-    local options='--config --classpath --jdk --constructors --strict --limit --list --init --no-runtime
+    local options='--config --layers --classpath --jdk --constructors --strict --limit --list --init --no-runtime
         --runtime-jar --summary --jobs --quiet --verbose --version --help'
     COMPREPLY=()
     case $previous in
+    --layers) mapfile -t COMPREPLY < <(compgen -W 'all web jdbc jndi jta jpa jms mail stdio io process' -- "$word") ;;
     --limit | --jobs | -j) compopt +o default ;;
     *) [[ $word != -* ]] || mapfile -t COMPREPLY < <(compgen -W "$options" -- "$word") ;;
     esac

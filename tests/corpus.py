@@ -82,7 +82,7 @@ def main(options):
             linked = sum(count for count, _ in results)
             print(
                 *changes,
-                f"JDK {jdk.version}: {linked} classes linked before, {len(changes)} differ after",
+                f"JDK {jdk.version}: {linked} classes linked before, {len(changes)} are worse after",
                 sep="\n",
                 flush=True,
             )

@@ -42,6 +42,16 @@ typedef struct {
     Span owner, name, descriptor;
 } MemberRef;
 
+static inline MemberRef member_ref_copy(MemberRef member, Arena *arena) {
+    return (MemberRef){arena_copy(arena, member.owner), arena_copy(arena, member.name),
+                       arena_copy(arena, member.descriptor)};
+}
+
+static inline bool member_ref_equal(MemberRef a, MemberRef b) {
+    return span_equal(a.owner, b.owner) && span_equal(a.name, b.name) &&
+           span_equal(a.descriptor, b.descriptor);
+}
+
 bool pool_read(Pool *pool, Cursor *cursor, Arena *arena, Error *error);
 void pool_write(const Pool *pool, Buffer *out);
 

@@ -73,11 +73,19 @@ static Span styled_name(const Method *method, NameStyle style) {
     Span name = span_of(style == NAME_PACKAGE ? method->package
                         : style == NAME_CLASS ? method->class_name
                                               : method->name);
-    if (style == NAME_METHOD && *method->method_name) {
+    if (style == NAME_METHOD && *method->method_name && method->class_name[0] != '(') {
         name = span_slice(name, 0,
                           time_min(name.size, strlen(method->class_name) + 1 + strlen(method->method_name)));
     }
     return first_characters(name, LONGEST_NAME);
+}
+
+/* The INT column. */
+static Span interface_of(const Method *method) {
+    Span text = span_of(method->text);
+    return method->role == ROLE_REQUEST ? span_take_until(&text, ' ')
+           : method->role == ROLE_PRINT ? text
+                                        : span_of(method->id);
 }
 
 static const MethodText *method_text(Dump *dump, const Method *method) {
@@ -85,10 +93,10 @@ static const MethodText *method_text(Dump *dump, const Method *method) {
     if (!text->name.data) {
         dump->scratch.size = 0;
         for (unsigned exit = 0; exit < 2; exit++) {
-            buffer_printf(&dump->scratch, "0x%04x,", (method->event_id + exit) & 0xffff);
+            buffer_printf(&dump->scratch, "0x%04x,", exit ? method->exit_event_id : method->event_id);
             text->events[exit] = keep_scratch(dump);
         }
-        Span id = cut_field(dump, span_of(method->id), dump->cut == CUT_NONE ? CUT_NONE : CUT_BACK);
+        Span id = cut_field(dump, interface_of(method), dump->cut == CUT_NONE ? CUT_NONE : CUT_BACK);
         id = arena_copy(&dump->arena, id);
         dump->scratch.size = 0;
         csv_append_text(&dump->scratch, id);
@@ -159,6 +167,19 @@ static void flush(Dump *dump) {
     dump->out.size = 0;
 }
 
+/* The three RootAP columns are the 128 bits of the trace ID. */
+static void append_root(Buffer *out, const Request *request) {
+    if (!request) {
+        buffer_text(out, "0.0.0.0,0,0x0000000000000000,");
+        return;
+    }
+    for (int shift = 56; shift >= 32; shift -= 8) {
+        append_decimal(out, request->trace_high >> shift & 0xff, 1);
+        buffer_u8(out, shift > 32 ? '.' : ',');
+    }
+    buffer_printf(out, "%" PRIu32 ",0x%016" PRIx64 ",", (uint32_t)request->trace_high, request->trace_low);
+}
+
 static void write_event(Dump *dump, const Thread *thread, const Call *call, bool exit) {
     uint64_t time = exit ? call->end : call->start;
     ThreadText *owner = thread_text(dump, thread);
@@ -175,13 +196,16 @@ static void write_event(Dump *dump, const Thread *thread, const Call *call, bool
     buffer_append(out, method->events[exit]);
     append_time(dump, time);
     buffer_u8(out, exit && call_is_error(call) ? '1' : '0');
-    buffer_text(out, ",0.0.0.0,0,0x0000000000000000,0.0.0.0,0,0x0000000000000000,");
+    buffer_text(out, ",0.0.0.0,0,0x0000000000000000,");
+    append_root(out, call->request);
     buffer_append(out, method->id);
     buffer_u8(out, ',');
     if (exit && call->outcome == CALL_FAILED) {
         csv_append_text(&dump->out, cut_field(dump, span_of(call->failure->exception), dump->cut));
-    } else if (exit && call->outcome == CALL_RETURNED) {
+    } else if (exit && call->outcome == CALL_RETURNED && (call->line || call->method->role == ROLE_METHOD)) {
         append_decimal(out, call->line, 1);
+    } else if (!exit && call_is_request(call)) {
+        csv_append_text(out, span_of(call->request->path));
     }
     buffer_append(out, method->name);
     if (out->size >= FLUSH_FROM) {
@@ -198,7 +222,8 @@ static void enter(void *context, const Thread *thread, Call *call) {
 static void leave(void *context, const Thread *thread, Call *call) {
     Dump *dump = context;
     dump->unfinished += call->outcome == CALL_UNFINISHED;
-    if (call->outcome == CALL_RETURNED || call_is_error(call)) {
+    if ((call->outcome == CALL_RETURNED || call_is_error(call)) &&
+        (call->method->exit_event_id || call->method->role == ROLE_METHOD)) {
         write_event(dump, thread, call, true);
     }
 }

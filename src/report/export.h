@@ -10,6 +10,8 @@
 /* The Trace Event JSON of Perfetto and chrome://tracing, with the calls of at least `shortest` nanoseconds.
  */
 void export_chrome(View *view, uint64_t shortest, FILE *stream);
+/* OpenTelemetry spans, as lines of OTLP JSON. Requests and their tasks are written however short. */
+void export_otlp(View *view, uint64_t shortest, FILE *stream);
 /* One line for each call path, with its self time in nanoseconds: what flame graph tools read. */
 void export_folded(View *view, FILE *stream);
 

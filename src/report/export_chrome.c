@@ -69,8 +69,9 @@ static int64_t introduce(Chrome *chrome, const Thread *thread) {
 
 static void write_ending(Chrome *chrome, const Call *call) {
     json_t *arguments =
-        call->outcome == CALL_UNFINISHED
-            ? json_pack("{sb}", "unfinished", true)
+        call->outcome == CALL_UNFINISHED ? json_pack("{sb}", "unfinished", true)
+        : call_status(call)
+            ? json_pack("{si}", "status", call_status(call))
             : json_pack("{ss}", "exception", call->failure ? call->failure->exception : "(unknown)");
     fputs(",\"args\":", chrome->stream);
     json_dumpf(arguments, chrome->stream, JSON_COMPACT | JSON_ENSURE_ASCII);

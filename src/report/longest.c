@@ -22,8 +22,9 @@ void longest_sort(Longest *longest) {
 }
 
 void longest_add(Longest *longest, const Thread *thread, const Call *call) {
-    LongCall kept = {*thread,       call->method, call->depth,        call->outcome,
-                     call->failure, call->start,  call_duration(call)};
+    LongCall kept = {
+        *thread,       call->method, call->depth,         call->outcome,
+        call->failure, call->start,  call_duration(call), call_is_request(call) ? call->request->number : 0};
     kept.thread.name = memory_copy_string(thread->name);
     VEC_PUSH(&longest->calls, kept);
     if (longest->calls.count / 2 > longest->limit) {

@@ -11,6 +11,7 @@ typedef struct {
     Outcome outcome;
     const Failure *failure;
     uint64_t start, duration;
+    uint64_t request; /* its number, if the call is a request's root; otherwise 0 */
 } LongCall;
 
 typedef struct {

@@ -35,6 +35,8 @@ static const Column NAME_COLUMNS[] = {
     [GROUP_ID] = {"id", "ID", CELL_TEXT, 0},
     [GROUP_CLASS] = {"class", "CLASS", CELL_TEXT, 0},
     [GROUP_PACKAGE] = {"package", "PACKAGE", CELL_TEXT, 0},
+    [GROUP_LAYER] = {"layer", "LAYER", CELL_TEXT, 0},
+    [GROUP_ENDPOINT] = {"endpoint", "ENDPOINT", CELL_TEXT, 0},
 };
 
 typedef struct {
@@ -105,7 +107,7 @@ static void advise_adaptive(View *view) {
     }
 }
 
-static void explain(View *view, const Summaries *summaries) {
+static void explain(View *view, const Summaries *summaries, Grouping grouping) {
     Totals all = {0};
     VEC_EACH(const Summary, summary, &summaries->rows) {
         all.calls += summary->totals.calls;
@@ -114,7 +116,9 @@ static void explain(View *view, const Summaries *summaries) {
         all.timed += summary->totals.timed;
         all.cpu.calls += summary->totals.cpu.calls;
     }
-    if (all.calls == 0 && !view_is_narrowed(view)) {
+    if (grouping == GROUP_ENDPOINT && !view->has_requests) {
+        view_note(view, "no request was recorded; was the program rewritten with --layers web?");
+    } else if (all.calls == 0 && !view_is_narrowed(view)) {
         view_note(view, "no calls were recorded; is prf.level off, or below the level of the rules?");
     }
     if (all.unfinished) {
@@ -137,7 +141,7 @@ static void explain(View *view, const Summaries *summaries) {
 void methods_write(View *view, const MethodsOptions *options, Output output) {
     Summaries summaries;
     summaries_build(&summaries, view, options->grouping);
-    explain(view, &summaries);
+    explain(view, &summaries, options->grouping);
 
     VEC(Column) columns = {0};
     for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {

@@ -4,7 +4,7 @@
 #include "report/call_tree.h"
 #include "report/units.h"
 
-const char *const GROUPING_NAMES[] = {"method", "id", "class", "package", NULL};
+const char *const GROUPING_NAMES[] = {"method", "id", "class", "package", "layer", "endpoint", NULL};
 const char *const METRIC_NAMES[] = {"total", "self", "calls", "errors",  "mean",    "p50", "p95",
                                     "p99",   "max",  "cpu",   "waiting", "charged", NULL};
 
@@ -28,6 +28,9 @@ static const char *group_name(const Method *method, Grouping grouping) {
     if (grouping == GROUP_ID && *method->method_name) {
         return method->id;
     }
+    if (grouping == GROUP_LAYER) {
+        return method_layer(method);
+    }
     if (grouping == GROUP_PACKAGE) {
         return *method->package ? method->package : "(unnamed package)";
     }
@@ -43,7 +46,8 @@ static void assign_rows(Builder *builder, Grouping grouping) {
         const Method *method = trace->methods.items[i];
         const char *name = group_name(method, grouping);
         builder->row_of[i] = NO_ROW;
-        if (!view_selects(builder->view, method)) {
+        bool is_endpoint = method->role == ROLE_REQUEST || method->role == ROLE_MESSAGE;
+        if (!view_selects(builder->view, method) || (grouping == GROUP_ENDPOINT && !is_endpoint)) {
             continue;
         }
         Group *group = NULL;

@@ -7,7 +7,15 @@
 
 #include "report/view.h"
 
-typedef enum { GROUP_METHOD, GROUP_ID, GROUP_CLASS, GROUP_PACKAGE, GROUP_NAME } Grouping;
+typedef enum {
+    GROUP_METHOD,
+    GROUP_ID,
+    GROUP_CLASS,
+    GROUP_PACKAGE,
+    GROUP_LAYER,
+    GROUP_ENDPOINT,
+    GROUP_NAME
+} Grouping;
 
 typedef enum {
     METRIC_TOTAL,

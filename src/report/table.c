@@ -96,8 +96,9 @@ void output_members(Output output, json_t *object) {
 
 static json_t *describe_columns(const Table *table) {
     static const char *const kinds[] = {
-        [CELL_TEXT] = "text", [CELL_TREE] = "tree",       [CELL_COUNT] = "count",
-        [CELL_TIME] = "time", [CELL_PERCENT] = "percent", [CELL_HISTOGRAM] = "histogram"};
+        [CELL_TEXT] = "text",          [CELL_TREE] = "tree",       [CELL_COUNT] = "count",
+        [CELL_TIME] = "time",          [CELL_PERCENT] = "percent", [CELL_RATIO] = "ratio",
+        [CELL_HISTOGRAM] = "histogram"};
     json_t *columns = json_array();
     VEC_EACH(const ColumnState, state, &table->columns) {
         const Column *column = &state->column;
@@ -156,8 +157,8 @@ static void append_number(Buffer *out, const Column *column, const json_t *value
     uint64_t magnitude = real < 0 ? 0 - bits : bits;
     buffer_text(out, estimated && column->kind == CELL_TIME ? "~" : "");
     buffer_text(out, real < 0 ? "-" : real > 0 && column->flags & COLUMN_SIGNED ? "+" : "");
-    if (column->kind == CELL_PERCENT) {
-        buffer_printf(out, "%.1f%%", real < 0 ? -real : real);
+    if (column->kind == CELL_PERCENT || column->kind == CELL_RATIO) {
+        buffer_printf(out, column->kind == CELL_PERCENT ? "%.1f%%" : "%.1f", real < 0 ? -real : real);
     } else {
         buffer_text(out,
                     column->kind == CELL_TIME ? units_duration(magnitude).text : units_count(magnitude).text);
@@ -185,6 +186,12 @@ static void append_text_cell(Buffer *out, const Column *column, const json_t *ro
 
 static void keep_text_row(Table *table, const json_t *row) {
     append_member(&table->cells, row, "heading");
+    size_t index = 0;
+    const json_t *line = NULL;
+    json_array_foreach(json_object_get(row, "heading"), index, line) {
+        buffer_text(&table->cells, index ? "\n" : "");
+        text_append_printable(&table->cells, span_of(json_string_value(line)));
+    }
     buffer_u8(&table->cells, 0);
     VEC_EACH(ColumnState, state, &table->columns) {
         size_t start = table->cells.size;

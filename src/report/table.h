@@ -1,6 +1,6 @@
 /* Writes rows as text, CSV, JSON or a section of the page. A row is a JSON object, and the columns say which
  * members the other formats show. Null means unknown. Two members are not columns: in text, "heading" is a
- * line above the row, and "estimated" marks its times with a tilde. */
+ * line above the row or an array of them, and "estimated" marks its times with a tilde. */
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
 
@@ -26,6 +26,7 @@ typedef enum {
     CELL_COUNT,
     CELL_TIME,
     CELL_PERCENT,
+    CELL_RATIO,
     CELL_HISTOGRAM, /* only on the page; see row_set_histogram */
 } CellKind;
 

@@ -9,6 +9,7 @@ void view_init(View *view, const Trace *trace) {
     *view = (View){.trace = trace};
     VEC_EACH(Method *const, method, &trace->methods) {
         view->has_cpu = view->has_cpu || (*method)->totals.cpu.calls;
+        view->has_requests |= (*method)->role == ROLE_REQUEST || (*method)->role == ROLE_MESSAGE;
     }
     VEC_EACH(Run *const, run, &trace->runs) {
         view->has_cpu = view->has_cpu || (*run)->wants_cpu;
@@ -32,9 +33,14 @@ static bool matches_tail(Span name, const char *pattern) {
     return false;
 }
 
-/* Without parameters, a pattern names all overloads, or a class. */
+/* Without parameters, a pattern names all overloads, or a class. A layer's method is also named by
+ * its text. */
 static bool names_method(const Method *method, const char *pattern) {
     Span name = span_of(method->name);
+    if (*method->text && text_matches(span_of(method->text), span_of(pattern))) {
+        return true;
+    }
+    name.size -= *method->text && name.size > strlen(method->text) ? strlen(method->text) + 1 : 0;
     return strchr(pattern, '(') ? matches_tail(name, pattern)
                                 : matches_tail(span_slice(name, 0, span_find_last(name, '(')), pattern) ||
                                       matches_tail(span_of(method->class_name), pattern);
@@ -70,6 +76,18 @@ void view_apply_wall_time(View *view, const WallTime *list) {
                       SPAN_ARG(entry->descriptor));
         }
     }
+}
+
+bool view_apply_default_wall_time(View *view) {
+    VEC_EACH(Method *const, each, &view->trace->methods) {
+        const char *layer = method_layer(*each);
+        if (strcmp(layer, "io") == 0 || strcmp(layer, "jdbc") == 0) {
+            view->wall_timed = view->wall_timed ? view->wall_timed
+                                                : ARENA_NEW(&view->arena, bool, view->trace->methods.count);
+            view->wall_timed[(*each)->index] = true;
+        }
+    }
+    return view->wall_timed != NULL;
 }
 
 bool view_is_narrowed(const View *view) {

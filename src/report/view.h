@@ -20,6 +20,7 @@ typedef struct {
     bool *selected;     /* by method; NULL for all */
     bool *wall_timed;   /* by method; NULL without a .walltime list */
 
+    bool has_requests;
     bool has_cpu; /* CPU time was recorded, or asked for */
     VEC(Note) notes;
     bool reads_events; /* the result depends on the events that remain */
@@ -34,6 +35,9 @@ void view_finish(View *view);
 bool view_select(View *view, const char *method_pattern, const char *id_pattern);
 /* Charges the listed methods wall time, and warns of each entry that names none. */
 void view_apply_wall_time(View *view, const WallTime *list);
+
+/* The same for the layers that wait for files, sockets and databases. False if there are none. */
+bool view_apply_default_wall_time(View *view);
 
 static inline bool view_selects(const View *view, const Method *method) {
     return !view->selected || view->selected[method->index];

@@ -56,14 +56,38 @@ static const Forward *find_forward(ClassFile *file, const Member *bridge, Arena 
                 : NULL;
 }
 
-static void note_probe(ClassInfo *class, size_t index, const Pool *pool, Span code, Arena *arena) {
-    Span runtime;
-    Span description = probe_find(pool, code, &runtime);
-    if (description.size && !class->probes) {
+static void note_runtime(ClassInfo *class, Span runtime, Arena *arena) {
+    if (!class->probes) {
         class->probes = ARENA_NEW(arena, Span, class->methods.count);
         class->probe_runtime = arena_copy(arena, runtime);
     }
+}
+
+static void note_built_ins(ClassInfo *class, const Pool *pool, Arena *arena) {
+    Span runtime;
+    Span built_ins = probe_find_built_ins(pool, &runtime);
+    if (built_ins.size) {
+        note_runtime(class, runtime, arena);
+        class->earlier_built_ins = arena_copy(arena, built_ins);
+    }
+}
+
+static void read_callees(ClassInfo *class, const Pool *pool, const ClassNeeds *needs, Arena *arena) {
+    for (size_t i = 1; needs->callee && i < pool->constants.count; i++) {
+        bool is_method =
+            pool_tag(pool, i) == CONSTANT_METHODREF || pool_tag(pool, i) == CONSTANT_INTERFACE_METHODREF;
+        if (is_method && needs->callee(needs->context, pool_member(pool, i))) {
+            Callee callee = {member_ref_copy(pool_member(pool, i), arena), (uint16_t)i, NULL};
+            ARENA_PUSH(arena, &class->callees, callee);
+        }
+    }
+}
+
+static void note_probe(ClassInfo *class, size_t index, const Pool *pool, Span code, Arena *arena) {
+    Span runtime;
+    Span description = probe_find(pool, code, &runtime);
     if (description.size) {
+        note_runtime(class, runtime, arena);
         class->probes[index] = arena_copy(arena, description);
     }
 }
@@ -89,7 +113,7 @@ static void read_methods(ClassInfo *class, ClassFile *file, bool with_forwards, 
     }
 }
 
-ClassInfo *class_info_create(ClassFile *file, bool with_forwards, Arena *arena) {
+ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena) {
     ClassInfo *class = ARENA_NEW(arena, ClassInfo, 1);
     class->name = arena_copy(arena, class_file_name(file));
     class->access = file->access;
@@ -101,7 +125,9 @@ ClassInfo *class_info_create(ClassFile *file, bool with_forwards, Arena *arena) 
         uint16_t constant = i == 0 ? file->super_class : cursor_be16(&interfaces);
         class->supertype_names.items[i] = arena_copy(arena, pool_text(&file->pool, constant, CONSTANT_CLASS));
     }
-    read_methods(class, file, with_forwards, arena);
+    read_methods(class, file, needs->forwards, arena);
+    read_callees(class, &file->pool, needs, arena);
+    note_built_ins(class, &file->pool, arena);
     lambdas_read(class, file, arena);
     return class;
 }

@@ -5,6 +5,7 @@
 #include "archive/archive.h"
 #include "cfg/rules.h"
 #include "classfile/class_file.h"
+#include "resolve/built_in.h"
 
 typedef enum {
     METHOD_TRACEABLE,
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     Span name, descriptor;
     const Rule *rule; /* the first that selects it, or NULL */
+    const BuiltIn *entry;
     const Forward *forward;
     uint16_t access;
     uint8_t kind;
@@ -49,7 +51,10 @@ typedef struct ClassInfo {
     /* Of a class in the input. */
     const Archive *archive;
     bool is_off_limits;
-    Span *probes;       /* by method, the description its probe already has; NULL if none has one */
+    VEC(Callee) callees;
+    bool has_built_ins; /* in the plan */
+    Span earlier_built_ins;
+    Span *probes; /* by method, the description its probe already has; NULL if the class has no probes */
     Span probe_runtime; /* the package those probes call */
 
     /* For the hierarchy. */
@@ -60,8 +65,14 @@ typedef struct ClassInfo {
     unsigned depth, visit, latest_line;
 } ClassInfo;
 
-/* Without `with_forwards`, bridges' targets are not looked for. */
-ClassInfo *class_info_create(ClassFile *file, bool with_forwards, Arena *arena);
+/* What to keep beyond names and flags. */
+typedef struct {
+    bool forwards;
+    bool (*callee)(const void *context, MemberRef callee); /* NULL keeps none */
+    const void *context;
+} ClassNeeds;
+
+ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena);
 
 MethodInfo *class_info_find_method(ClassInfo *class, Span name, Span descriptor, Arena *arena);
 

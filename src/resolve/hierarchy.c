@@ -58,7 +58,7 @@ static ClassInfo *load_from_outside(Hierarchy *hierarchy, Span name, Error *erro
     ClassInfo *class = NULL;
     if (class_file_read(&file, bytes, &hierarchy->scratch, &ignored) &&
         span_equal(class_file_name(&file), name)) {
-        class = class_info_create(&file, true, &hierarchy->arena);
+        class = class_info_create(&file, &(ClassNeeds){.forwards = true}, &hierarchy->arena);
         class->origin = ORIGIN_ELSEWHERE;
     } else {
         class = ARENA_NEW(&hierarchy->arena, ClassInfo, 1);

@@ -98,7 +98,7 @@ static bool summarize(void *context, size_t item, unsigned worker, Error *error)
         class->fault = arena_string(arena, span_of(error->text));
         return class->archive->kind != ARCHIVE_CLASS || archive_error_at(class->archive, class->entry, error);
     }
-    class->info = class_info_create(&file, survey->request->needs_hierarchy, arena);
+    class->info = class_info_create(&file, &survey->request->needs, arena);
     class->info->archive = class->archive;
     class->info->is_off_limits = probe_is_runtime_class(class->info->name) || is_boot_launcher(class);
     if (keeps) {

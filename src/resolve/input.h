@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const char *path;
     const char *excluded; /* the output, which may lie inside an input folder; or NULL */
-    bool needs_hierarchy;
+    ClassNeeds needs;
     bool will_rewrite;
 } InputRequest;
 

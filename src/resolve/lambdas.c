@@ -6,10 +6,7 @@ enum { FLAG_MARKERS = 2, FLAG_BRIDGES = 4, MOST_EXTRAS = 255 };
 
 Forward *forward_create(MemberRef target, bool is_virtual, Arena *arena) {
     Forward *forward = ARENA_NEW(arena, Forward, 1);
-    forward->target.owner = arena_copy(arena, target.owner);
-    forward->target.name = arena_copy(arena, target.name);
-    forward->target.descriptor = arena_copy(arena, target.descriptor);
-    forward->is_virtual = is_virtual;
+    *forward = (Forward){member_ref_copy(target, arena), is_virtual};
     return forward;
 }
 

@@ -10,6 +10,26 @@ bool plan_needs_hierarchy(const RuleSet *rules) {
     return false;
 }
 
+static bool needs_callee(const void *context, MemberRef callee) {
+    const PlanRequest *request = context;
+    return layer_index_next(request->layers, AT_CALL, callee.name, callee.descriptor, NULL) != NULL;
+}
+
+ClassNeeds plan_needs(const PlanRequest *request) {
+    return (ClassNeeds){plan_needs_hierarchy(request->rules), request->layers->layers ? needs_callee : NULL,
+                        request};
+}
+
+static const char *name_built_ins(const PlanRequest *request, Arena *arena) {
+    const char *names = "";
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        if (layer_set_has(request->layers->layers, layer)) {
+            names = arena_printf(arena, "%s%s%s", names, *names ? "," : "", layer_names[layer]);
+        }
+    }
+    return names;
+}
+
 static void select_named(const Selection *selection) {
     RuleList rules = {0};
     VEC_EACH(InputClass, class, &selection->input->classes) {
@@ -114,7 +134,12 @@ bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findi
     hierarchy_init(&selection.hierarchy, &selection.class_path);
     select_named(&selection);
     report_unreadable(&selection);
-    bool made = selection_add_overriders(&selection, error) && selection_explain_unmatched(&selection, error);
+    plan->built_ins = name_built_ins(request, &plan->arena);
+    /* The JDK is opened first: a type that was passed over as unneeded would stay so. */
+    bool made = (!*plan->built_ins || class_path_open_jdk(&selection.class_path, true, error)) &&
+                selection_add_overriders(&selection, error) &&
+                selection_explain_unmatched(&selection, error) &&
+                selection_add_layers(&selection, plan, error);
     collect_targets(plan, input);
     if (plan->targets.count > request->limit) {
         apply_limit(plan, &selection);
@@ -128,4 +153,6 @@ bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findi
 
 void plan_finish(Plan *plan) {
     VEC_FINISH(&plan->targets);
+    VEC_FINISH(&plan->points);
+    arena_finish(&plan->arena);
 }

@@ -14,6 +14,17 @@ void probe_describe(Buffer *out, Span owner, const MethodInfo *method);
 /* The description that `code` begins by passing to a runtime, or an empty span. */
 Span probe_find(const Pool *pool, Span code, Span *runtime_package);
 
+typedef struct {
+    Span class_name;
+    const char *built_ins; /* which kinds of built-in probe the plan has, as one word */
+} ProbeRuntime;
+
+/* Built-in probes are hard to recognise, so a class with some says so in a constant that nothing refers to.
+ */
+void probe_mark_built_ins(Pool *pool, const ProbeRuntime *runtime);
+/* The word in that constant, or an empty span. */
+Span probe_find_built_ins(const Pool *pool, Span *runtime_package);
+
 bool probe_is_runtime_class(Span name);
 
 #endif

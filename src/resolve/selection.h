@@ -35,6 +35,8 @@ static inline void selection_mark(const Selection *selection, MethodInfo *method
 /* Adds what the rules with `true` select through inheritance. */
 bool selection_add_overriders(Selection *selection, Error *error);
 
+bool selection_add_layers(Selection *selection, Plan *plan, Error *error);
+
 /* Says of each rule that matched nothing why. */
 bool selection_explain_unmatched(Selection *selection, Error *error);
 

@@ -1,6 +1,8 @@
 #include "rewrite/class_rewrite.h"
 
+#include "base/java_name.h"
 #include "resolve/probe.h"
+#include "rewrite/call_probes.h"
 #include "rewrite/method_probes.h"
 
 void class_rewriter_finish(ClassRewriter *rewriter) {
@@ -16,49 +18,147 @@ typedef struct {
     const ClassInfo *info;
     ClassFile file;
     RuntimeCalls calls;
+    CallProbes call_probes;
     ClassOutcome *outcome;
+
+    /* The method in hand. Each kind of probe goes into the code that the one before has left. */
+    const Member *member;
+    const MethodInfo *method;
+    Code code;
 } Job;
 
-static void remark(const Job *job, const MethodInfo *method, const char *reason) {
+static void remark(const Job *job, bool is_about_built_ins, const char *reason) {
     Arena *arena = &job->rewriter->lasting;
-    MethodRemark made = {method, reason ? arena_string(arena, span_of(reason)) : NULL};
+    MethodRemark made = {job->method, reason ? arena_string(arena, span_of(reason)) : NULL,
+                         is_about_built_ins};
     ARENA_PUSH(arena, &job->outcome->remarks, made);
 }
 
-static bool rewrite_method(Job *job, const Member *member, const MethodInfo *method, Error *error) {
+static bool decode(Job *job, Error *error) {
+    job->file.pool.overflowed = false;
+    return code_decode(&job->code, &job->file, job->member, error);
+}
+
+static bool encode(Job *job, bool may_outgrow_compiler, Error *error) {
     if (job->file.major_version > CLASS_VERSION_NEWEST) {
         return ERROR_SET(error, "class file version %u is newer than this tool (%d at most)",
                          job->file.major_version, CLASS_VERSION_NEWEST);
     }
     ClassRewriter *rewriter = job->rewriter;
-    rewriter->description.size = rewriter->code.size = 0;
-    probe_describe(&rewriter->description, job->info->name, method);
-    if (rewriter->description.size > UINT16_MAX) {
-        return ERROR_SET(error, "its name is too long for a string constant");
-    }
-    job->file.pool.overflowed = false;
-    Code code;
-    if (!code_decode(&code, &job->file, member, error)) {
+    Attribute *attribute = code_attribute(&job->file, job->member);
+    rewriter->code.size = 0;
+    if (!code_encode(&job->code, &rewriter->code, error)) {
         return false;
     }
-    bool was_compilable = code.end->offset <= REWRITE_COMPILE_LIMIT;
-    if (!method_probes_insert(&code, &job->calls, buffer_span(&rewriter->description), error) ||
-        !code_encode(&code, &rewriter->code, error)) {
-        return false;
-    }
-    if (was_compilable && code.end->offset > REWRITE_COMPILE_LIMIT) {
-        if (!rule_names_method(method->rule)) {
+    if (code_bytes(attribute).size <= REWRITE_COMPILE_LIMIT &&
+        job->code.end->offset > REWRITE_COMPILE_LIMIT) {
+        if (!may_outgrow_compiler) {
             return ERROR_SET(error,
                              "probes would take it past 8,000 bytes, where HotSpot stops compiling a method; "
                              "name it in an earlier rule to trace it all the same");
         }
-        remark(job, method, NULL);
+        remark(job, false, NULL);
     }
-    code_attribute(&job->file, member)->body = arena_copy(&rewriter->scratch, buffer_span(&rewriter->code));
+    attribute->body = arena_copy(&rewriter->scratch, buffer_span(&rewriter->code));
+    job->outcome->is_changed = true;
     return true;
 }
 
-bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassInfo *info, Span runtime_class,
+static bool is_named_by_rule(const Job *job) {
+    return job->method->rule && rule_names_method(job->method->rule);
+}
+
+static bool add_method_probe(Job *job, MethodProbe probe, Error *error) {
+    probe.description = buffer_span(&job->rewriter->description);
+    if (probe.description.size > UINT16_MAX) {
+        return ERROR_SET(error, "its name is too long for a string constant");
+    }
+    return decode(job, error) && method_probes_insert(&job->code, &job->calls, &probe, error) &&
+           encode(job, is_named_by_rule(job), error);
+}
+
+static void add_rule_probe(Job *job, Error *error) {
+    job->rewriter->description.size = 0;
+    probe_describe(&job->rewriter->description, job->info->name, job->method);
+    if (add_method_probe(job, (MethodProbe){0}, error)) {
+        job->outcome->probed++;
+    } else {
+        remark(job, false, error->text);
+    }
+}
+
+static int slot_of_parameter(const MethodInfo *method, int position) {
+    Span parameters = {0};
+    Span result;
+    java_name_split_descriptor(method->descriptor, &parameters, &result);
+    int slot = !(method->access & ACC_STATIC);
+    for (int i = 0; i < position; i++) {
+        slot += (int)type_slots(type_of_descriptor(java_name_take_type(&parameters)));
+    }
+    return position == NO_ARGUMENT ? NO_ARGUMENT : slot;
+}
+
+static Span describe_method(const Job *job, const char *prefix) {
+    Buffer *text = &job->rewriter->description;
+    text->size = 0;
+    buffer_text(text, prefix);
+    java_name_append_method(text, job->info->name, job->method->name, job->method->descriptor);
+    return buffer_span(text);
+}
+
+static void add_entry_probe(Job *job, Error *error) {
+    const BuiltIn *entry = job->method->entry;
+    describe_method(job, entry->description);
+    MethodProbe probe = {.is_built_in = true,
+                         .slots = {entry->takes_receiver ? 0 : NO_ARGUMENT,
+                                   slot_of_parameter(job->method, entry->arguments[0]),
+                                   slot_of_parameter(job->method, entry->arguments[1])}};
+    if (job->info->earlier_built_ins.size || add_method_probe(job, probe, error)) {
+        job->outcome->points++;
+    } else {
+        remark(job, true, error->text);
+    }
+}
+
+static void add_call_probes(Job *job, Error *error) {
+    bool is_decoded = decode(job, error);
+    size_t count = is_decoded ? call_probes_count(&job->code, &job->call_probes) : 0;
+    job->call_probes.caller = count ? describe_method(job, "") : (Span){0};
+    if (is_decoded && (count == 0 || job->info->earlier_built_ins.size ||
+                       (call_probes_insert(&job->code, &job->calls, &job->call_probes, error) &&
+                        encode(job, is_named_by_rule(job), error)))) {
+        job->outcome->points += count;
+    } else {
+        remark(job, true, error->text);
+    }
+}
+
+static CallProbes index_callees(Job *job) {
+    size_t count = job->file.pool.constants.count;
+    const BuiltIn **by_constant = NULL;
+    VEC_EACH(const Callee, callee, &job->info->callees) {
+        if (callee->probe && callee->constant < count) {
+            by_constant =
+                by_constant ? by_constant : ARENA_NEW(&job->rewriter->scratch, const BuiltIn *, count);
+            by_constant[callee->constant] = callee->probe;
+        }
+    }
+    return (CallProbes){.by_constant = by_constant, .constant_count = by_constant ? count : 0};
+}
+
+static void rewrite_method(Job *job, bool has_rule_probe, Error *error) {
+    if (job->call_probes.constant_count && code_attribute(&job->file, job->member)) {
+        add_call_probes(job, error);
+    }
+    if (job->method->rule && !has_rule_probe) {
+        add_rule_probe(job, error);
+    }
+    if (job->method->entry) {
+        add_entry_probe(job, error);
+    }
+}
+
+bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassInfo *info, const ProbeRuntime *runtime,
                    ClassOutcome *outcome, Error *error) {
     arena_reset(&rewriter->scratch);
     Job job = {.rewriter = rewriter, .info = info, .outcome = outcome};
@@ -66,20 +166,18 @@ bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassInfo *info, S
         job.file.methods.count != info->methods.count) {
         return ERROR_SET(error, "the file changed while it was being read");
     }
-    job.calls = (RuntimeCalls){.pool = &job.file.pool, .class_name = runtime_class};
+    job.calls = (RuntimeCalls){.pool = &job.file.pool, .class_name = runtime->class_name};
+    job.call_probes = index_callees(&job);
+    if (info->has_built_ins) {
+        probe_mark_built_ins(&job.file.pool, runtime);
+    }
     for (size_t i = 0; i < info->methods.count; i++) {
-        const MethodInfo *method = &info->methods.items[i];
-        if (!method->rule || (info->probes && info->probes[i].size)) {
-            continue;
-        }
-        if (rewrite_method(&job, &job.file.methods.items[i], method, error)) {
-            outcome->probed++;
-        } else {
-            remark(&job, method, error->text);
-        }
+        job.member = &job.file.methods.items[i];
+        job.method = &info->methods.items[i];
+        rewrite_method(&job, info->probes && info->probes[i].size, error);
     }
     rewriter->class_bytes.size = 0;
-    if (outcome->probed) {
+    if (outcome->is_changed) {
         class_file_write(&job.file, &rewriter->class_bytes);
     }
     return true;

@@ -2,7 +2,7 @@
 #ifndef REWRITE_CLASS_REWRITE_H
 #define REWRITE_CLASS_REWRITE_H
 
-#include "resolve/class_info.h"
+#include "resolve/probe.h"
 
 /* HotSpot's HugeMethodLimit: a longer method is only ever interpreted. */
 enum { REWRITE_COMPILE_LIMIT = 8000 };
@@ -10,10 +10,13 @@ enum { REWRITE_COMPILE_LIMIT = 8000 };
 typedef struct {
     const MethodInfo *method;
     const char *reason; /* why it was left as it was; NULL if it is traced, but now too long to compile */
+    bool is_about_built_ins;
 } MethodRemark;
 
 typedef struct {
-    size_t probed; /* by this run */
+    size_t probed; /* methods that rules select, by this run */
+    size_t points; /* of built-in probes, whoever put them there */
+    bool is_changed;
     VEC(MethodRemark) remarks;
 } ClassOutcome;
 
@@ -26,9 +29,9 @@ typedef struct {
 
 void class_rewriter_finish(ClassRewriter *rewriter);
 
-/* Leaves the new class in `class_bytes` if anything was probed. Fails only if `bytes` are not those of
+/* Leaves the new class in `class_bytes` if it is changed. Fails only if `bytes` are not those of
  * `info`. */
-bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassInfo *info, Span runtime_class,
+bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassInfo *info, const ProbeRuntime *runtime,
                    ClassOutcome *outcome, Error *error);
 
 #endif

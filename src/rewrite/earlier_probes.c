@@ -12,12 +12,16 @@ static bool differs(const InputClass *class, const MethodInfo *method, const cha
     return ERROR_AT(error, "%s", class->archive->place);
 }
 
-static bool class_matches(const InputClass *class, bool embeds_runtime, Buffer *planned, Error *error) {
+static bool class_matches(const InputClass *class, const Plan *plan, bool embeds_runtime, Buffer *planned,
+                          Error *error) {
     const ClassInfo *info = class->info;
     if (span_is(info->probe_runtime, PROBE_RUNTIME_PACKAGE) == embeds_runtime &&
         class->archive->kind != ARCHIVE_CLASS) {
         return differs(class, NULL,
                        embeds_runtime ? "calls the standalone runtime" : "calls a runtime of its own", error);
+    }
+    if (info->earlier_built_ins.size && !span_is(info->earlier_built_ins, plan->built_ins)) {
+        return differs(class, NULL, "has other built-in probes", error);
     }
     for (size_t i = 0; i < info->methods.count; i++) {
         const MethodInfo *method = &info->methods.items[i];
@@ -36,13 +40,13 @@ static bool class_matches(const InputClass *class, bool embeds_runtime, Buffer *
     return true;
 }
 
-bool earlier_probes_match_plan(const Input *input, bool embeds_runtime, Error *error) {
+bool earlier_probes_match_plan(const Input *input, const Plan *plan, bool embeds_runtime, Error *error) {
     Buffer planned = {0};
     bool matches = true;
     for (size_t i = 0; matches && i < input->classes.count; i++) {
         const InputClass *class = &input->classes.items[i];
-        matches =
-            !class->info || !class->info->probes || class_matches(class, embeds_runtime, &planned, error);
+        matches = !class->info || !class->info->probes ||
+                  class_matches(class, plan, embeds_runtime, &planned, error);
     }
     buffer_finish(&planned);
     return matches;

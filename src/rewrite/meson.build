@@ -10,6 +10,7 @@ rewrite = declare_dependency(
   link_with: static_library(
     'rewrite',
     files(
+      'call_probes.c',
       'class_rewrite.c',
       'constructor.c',
       'earlier_probes.c',

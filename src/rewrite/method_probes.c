@@ -220,10 +220,17 @@ static void probe_body(Weaver *weaver, Instruction *first, Label *end) {
     cover(weaver, zone, zone_start, end);
 }
 
-static void probe_entry(Weaver *weaver, Span description) {
+static void probe_entry(Weaver *weaver, const MethodProbe *probe) {
     Emitter at = {weaver->code, weaver->code->start->next};
-    emit_ldc(&at, pool_add_text(&weaver->code->file->pool, CONSTANT_STRING, description));
-    runtime_calls_emit(weaver->calls, &at, CALL_ENTER);
+    for (size_t i = 0; probe->is_built_in && i < COUNT_OF(probe->slots); i++) {
+        if (probe->slots[i] == NO_ARGUMENT) {
+            emit(&at, OP_ACONST_NULL);
+        } else {
+            emit_load(&at, weaver->object, (uint32_t)probe->slots[i]);
+        }
+    }
+    emit_ldc(&at, pool_add_text(&weaver->code->file->pool, CONSTANT_STRING, probe->description));
+    runtime_calls_emit(weaver->calls, &at, probe->is_built_in ? CALL_BEGIN : CALL_ENTER);
     emit_store(&at, weaver->object, weaver->call_slot);
     if (weaver->this_slot) {
         emit_load(&at, UNINITIALIZED_THIS, 0);
@@ -254,7 +261,7 @@ static void arrange_handlers(Weaver *weaver) {
     weaver->code->handlers = *table;
 }
 
-bool method_probes_insert(Code *code, RuntimeCalls *calls, Span description, Error *error) {
+bool method_probes_insert(Code *code, RuntimeCalls *calls, const MethodProbe *probe, Error *error) {
     Weaver weaver = {
         .code = code,
         .calls = calls,
@@ -277,10 +284,10 @@ bool method_probes_insert(Code *code, RuntimeCalls *calls, Span description, Err
     Instruction *first = code->start->next;
     Label *end = code->end;
     weaver.tail = emit_at_end(code);
-    probe_entry(&weaver, description);
+    probe_entry(&weaver, probe);
     probe_body(&weaver, first, end);
     arrange_handlers(&weaver);
     code->max_locals += weaver.this_slot ? 3 : 1 + type_slots(weaver.result);
-    code->max_stack += 2;
+    code->max_stack += probe->is_built_in ? 4 : 2;
     return true;
 }

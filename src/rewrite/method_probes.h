@@ -1,10 +1,16 @@
-/* Puts the entry and exit probes into one method's code. */
+/* Probes at a method's entry and at all its exits. */
 #ifndef REWRITE_METHOD_PROBES_H
 #define REWRITE_METHOD_PROBES_H
 
+#include "resolve/built_in.h"
 #include "rewrite/runtime_calls.h"
 
-/* After a failure the code is of no further use. */
-bool method_probes_insert(Code *code, RuntimeCalls *calls, Span description, Error *error);
+typedef struct {
+    Span description;
+    bool is_built_in;
+    int slots[3]; /* if so: the locals of the receiver and the two arguments that it passes, or NO_ARGUMENT */
+} MethodProbe;
+
+bool method_probes_insert(Code *code, RuntimeCalls *calls, const MethodProbe *probe, Error *error);
 
 #endif

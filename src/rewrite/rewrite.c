@@ -21,16 +21,18 @@ typedef struct {
 typedef struct {
     VEC(Task) tasks;
     Worker *workers;
+    const char *built_ins;
 } Batch;
 
-static void list_tasks(Batch *batch, Input *input, const Plan *plan, const Placement *placement) {
-    VEC_EACH(const Target, target, &plan->targets) {
-        size_t index = (size_t)(target->class - input->classes.items);
-        if (target == plan->targets.items || target->class != target[-1].class) {
-            VEC_PUSH(&batch->tasks,
-                     (Task){.class = &input->classes.items[index], .home = placement->of_class[index]});
+static void list_tasks(Batch *batch, Input *input, const Placement *placement) {
+    VEC_EACH(InputClass, class, &input->classes) {
+        Task task = {.class = class, .home = placement->of_class[class - input->classes.items]};
+        for (size_t i = 0; class->info && i < class->info->methods.count; i++) {
+            task.target_count += class->info->methods.items[i].rule != NULL;
         }
-        batch->tasks.items[batch->tasks.count - 1].target_count++;
+        if (task.target_count || (class->info && class->info->has_built_ins)) {
+            VEC_PUSH(&batch->tasks, task);
+        }
     }
 }
 
@@ -44,23 +46,27 @@ static bool run_task(void *context, size_t item, unsigned worker_index, Error *e
         !archive_read(class->archive, class->entry, &worker->codec, &worker->storage, &bytes, error)) {
         return false;
     }
-    if (!class_rewrite(&worker->rewriter, bytes, class->info, task->home->runtime_class, &task->outcome,
-                       error)) {
+    ProbeRuntime runtime = {task->home->runtime_class, batch->built_ins};
+    if (!class_rewrite(&worker->rewriter, bytes, class->info, &runtime, &task->outcome, error)) {
         return archive_error_at(class->archive, class->entry, error);
     }
     buffer_finish(&class->bytes);
-    if (task->outcome.probed) {
+    if (task->outcome.is_changed) {
         archive_replace(class->entry, &worker->codec, buffer_span(&worker->rewriter.class_bytes));
     }
     return true;
 }
 
-/* Gives the number of methods that were left as they were. */
-static size_t report_remarks(const Task *task, Arena *names, Findings *findings) {
+/* Gives the number of the rules' targets that were left as they were. */
+static size_t report_remarks(RewriteResult *result, const Task *task, Findings *findings) {
     size_t untraced = 0;
     VEC_EACH(const MethodRemark, remark, &task->outcome.remarks) {
-        const char *name = class_info_method_name(task->class->info->name, remark->method, names);
-        if (remark->reason) {
+        const char *name = class_info_method_name(task->class->info->name, remark->method, &result->arena);
+        if (remark->is_about_built_ins) {
+            findings_add(findings, FINDING_UNTRACED, "%s is left without its built-in probes: %s", name,
+                         remark->reason);
+            result->untraced_methods++;
+        } else if (remark->reason) {
             findings_add(findings, FINDING_UNTRACED, "%s is not traced: %s", name, remark->reason);
             untraced++;
         } else {
@@ -75,14 +81,15 @@ static size_t report_remarks(const Task *task, Arena *names, Findings *findings)
 
 static void tally(RewriteResult *result, const Task *task, const RewriteRequest *request,
                   Findings *findings) {
-    size_t untraced = report_remarks(task, &result->arena, findings);
+    size_t untraced = report_remarks(result, task, findings);
     size_t traced = task->target_count - untraced;
     result->untraced_methods += untraced;
     result->traced_methods += traced;
     result->already_traced_methods += traced - task->outcome.probed;
-    result->traced_classes += traced > 0;
-    task->home->is_needed |= traced > 0;
-    task->home->is_changed |= task->outcome.probed > 0;
+    result->points += task->outcome.points;
+    result->traced_classes += traced + task->outcome.points > 0;
+    task->home->is_needed |= traced + task->outcome.points > 0;
+    task->home->is_changed |= task->outcome.is_changed;
     if (request->lists_classes) {
         RewrittenClass class = {class_info_name(task->class->info->name, &result->arena), untraced > 0};
         ARENA_PUSH(&result->arena, &result->classes, class);
@@ -129,9 +136,9 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
     *result = (RewriteResult){0};
     Placement placement;
     placement_init(&placement, input, request->embeds_runtime);
-    Batch batch = {.workers = memory_zeroed(workers->count, sizeof(Worker))};
-    list_tasks(&batch, input, plan, &placement);
-    bool done = earlier_probes_match_plan(input, request->embeds_runtime, error) &&
+    Batch batch = {.workers = memory_zeroed(workers->count, sizeof(Worker)), .built_ins = plan->built_ins};
+    list_tasks(&batch, input, &placement);
+    bool done = earlier_probes_match_plan(input, plan, request->embeds_runtime, error) &&
                 workers_run(workers, "Rewriting class", batch.tasks.count, run_task, &batch, error) &&
                 earlier_probes_were_complete(input, error);
     for (size_t i = 0; done && i < batch.tasks.count; i++) {

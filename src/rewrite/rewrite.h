@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     size_t traced_methods, traced_classes;
     size_t already_traced_methods; /* of the traced ones, those that came with their probes */
+    size_t points;                 /* of built-in probes */
     size_t untraced_methods;
     Arena arena;
     VEC(RewrittenClass) classes; /* only if the request asks for them */

@@ -1,5 +1,7 @@
 #include "rewrite/runtime_calls.h"
 
+#define OBJECT "Ljava/lang/Object;"
+
 static const struct {
     const char *name, *descriptor;
 } signatures[CALL_COUNT] = {
@@ -8,6 +10,9 @@ static const struct {
     [CALL_FAIL] = {"fail", "(Ljava/lang/Throwable;Ljava/lang/Object;)V"},
     [CALL_DELEGATE] = {"delegate", "(Ljava/lang/Object;Ljava/lang/String;)V"},
     [CALL_RESUME] = {"resume", "(Ljava/lang/Object;)V"},
+    [CALL_BEGIN] = {"begin", "(" OBJECT OBJECT OBJECT "Ljava/lang/String;)" OBJECT},
+    [CALL_REPLACE] = {"replace", "(" OBJECT OBJECT ")" OBJECT},
+    [CALL_END] = {"end", "(" OBJECT OBJECT ")V"},
 };
 
 static const char *const class_names[KNOWN_COUNT] = {

@@ -10,6 +10,9 @@ typedef enum {
     CALL_FAIL,     /* exception, call -> */
     CALL_DELEGATE, /* call, constructor -> */
     CALL_RESUME,   /* call -> */
+    CALL_BEGIN,    /* receiver, first, second, description -> call */
+    CALL_REPLACE,  /* argument, call -> argument */
+    CALL_END,      /* result, call -> */
     CALL_COUNT,
 } RuntimeCall;
 

@@ -33,6 +33,7 @@ typedef enum {
     RECORD_CPU = 7,
     RECORD_ASIDE = 8,
     RECORD_RESUME = 9,
+    RECORD_REQUEST = 10,
 } RecordKind;
 
 #endif

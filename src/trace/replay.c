@@ -33,6 +33,7 @@ typedef struct {
     SharedStack *shared;
     bool has_cpu; /* for the exit that follows */
     uint64_t cpu, cpu_self;
+    Request *request; /* for the entry that follows */
 } Lane;
 
 typedef struct {
@@ -47,6 +48,17 @@ typedef struct {
 static const Method *method_of(const Replay *replay, const Lane *lane, uint32_t id) {
     const Method *method = run_key(lane->run, id).method;
     return method ? method : replay->trace->unknown;
+}
+
+static void set_request(Lane *lane, Request *request) {
+    free(lane->request);
+    lane->request = request;
+}
+
+static Request *take_request(Lane *lane) {
+    Request *request = lane->request;
+    lane->request = NULL;
+    return request;
 }
 
 static void leave_thread(Replay *replay, Lane *lane, uint64_t last_seen) {
@@ -102,6 +114,7 @@ static void join_thread(Replay *replay, Lane *lane, const Record *record, uint64
 static void begin_block(Replay *replay, Lane *lane, const BlockHeader *header) {
     uint64_t last_seen = run_time(lane->run, lane->record.time);
     lane->record.time = header->start;
+    set_request(lane, NULL);
     if (!record_next(&lane->cursor, &lane->record) || lane->record.kind != RECORD_THREAD) {
         lane->cursor.failed = true;
         lane->cursor.position = lane->cursor.bytes.size;
@@ -113,7 +126,13 @@ static void begin_block(Replay *replay, Lane *lane, const BlockHeader *header) {
     }
     replay->open.count = 0;
     while (replay->open.count < header->listed && record_next(&lane->cursor, &lane->record)) {
+        if (lane->record.kind == RECORD_REQUEST) {
+            set_request(lane, request_read(&lane->record));
+            continue;
+        }
         VEC_PUSH(&replay->open, (Call){.method = method_of(replay, lane, lane->record.small),
+                                       .site = run_key(lane->run, lane->record.small).site,
+                                       .request = take_request(lane),
                                        .start = run_time(lane->run, lane->record.first),
                                        .known_callees = lane->record.second,
                                        .lane = lane});
@@ -207,7 +226,13 @@ static void apply_rare(Replay *replay, Lane *lane, const Record *record, uint64_
     case RECORD_THREAD:
         join_thread(replay, lane, record, time);
         break;
-    default: /* OPEN repeats what we know, and a later runtime's records only add to a call. */
+    case RECORD_REQUEST:
+        set_request(lane, request_read(record));
+        break;
+    case RECORD_OPEN: /* It repeats what we know. */
+        set_request(lane, NULL);
+        break;
+    default: /* A later runtime's records only add to a call. */
         break;
     }
 }
@@ -227,7 +252,12 @@ static bool apply_records(Replay *replay, Lane *lane, uint64_t until) {
         Call *call = NULL;
         if (record.kind == RECORD_ENTER) {
             replay->summary.events++;
-            stack_announce(stack, stack_push(stack, lane, method_of(replay, lane, record.small), time));
+            call = stack_push(stack, lane, method_of(replay, lane, record.small), time);
+            if (call->method->role != ROLE_METHOD) {
+                call->site = run_key(lane->run, record.small).site;
+                call_give_request(call, take_request(lane));
+            }
+            stack_announce(stack, call);
         } else if (record.kind == RECORD_EXIT) {
             replay->summary.events++;
             if ((call = call_to_end(lane, time))) {
@@ -278,6 +308,7 @@ static void end_lane(Replay *replay, Lane *lane) {
         }
     }
     leave_thread(replay, lane, lane->due);
+    set_request(lane, NULL);
     buffer_finish(&lane->bytes);
 }
 

@@ -5,6 +5,7 @@
 #ifndef TRACE_REPLAY_H
 #define TRACE_REPLAY_H
 
+#include "trace/request.h"
 #include "trace/trace.h"
 
 typedef struct {
@@ -29,8 +30,11 @@ typedef enum {
 typedef struct {
     const Method *method;
     uint32_t depth;
-    bool continued; /* it began earlier: this is no entry event */
-    uint64_t mark;  /* the consumer's own; 0 at first */
+    bool continued;         /* it began earlier: this is no entry event */
+    bool owns_request;      /* it is the request's root, a hand-off or a task, and not just inside one */
+    const Request *request; /* or NULL; valid while the call is open */
+    const char *site;       /* as in Key */
+    uint64_t mark;          /* the consumer's own; 0 at first */
     uint64_t start;
     uint64_t since; /* from when it is seen: its start, unless events were dropped */
 
@@ -87,8 +91,19 @@ static inline bool call_is_timed(const Call *call) {
     return call->outcome == CALL_RETURNED || call->outcome == CALL_FAILED;
 }
 
+static inline bool call_is_request(const Call *call) {
+    return call->owns_request && call->request->hand_off == 0;
+}
+
+/* A web request's HTTP status, or 0. */
+static inline uint16_t call_status(const Call *call) {
+    return call->method->role == ROLE_REQUEST && call->outcome == CALL_RETURNED ? call->line : 0;
+}
+
 static inline bool call_is_error(const Call *call) {
-    return call->outcome == CALL_FAILED || call->outcome == CALL_ABANDONED;
+    enum { FIRST_FAILED_STATUS = 500 };
+    return call->outcome == CALL_FAILED || call->outcome == CALL_ABANDONED ||
+           call_status(call) >= FIRST_FAILED_STATUS;
 }
 
 static inline uint64_t call_duration(const Call *call) {

@@ -53,6 +53,9 @@ void stack_pop(Stack *stack, Outcome outcome, uint64_t time) {
     if (stack->consumer && stack->consumer->leave) {
         stack->consumer->leave(stack->consumer->context, &stack->thread, call);
     }
+    if (call->owns_request) {
+        free((Request *)call->request);
+    }
     call[-1].callees += call->total;
     Call *own_caller = innermost_from(stack, --stack->depth, call->lane);
     if (own_caller) {
@@ -80,16 +83,19 @@ void stack_restart(Stack *stack, const void *lane, uint64_t last_seen, const Cal
     while (stack->depth > steady) {
         const Call *call = &stack->calls[stack->depth];
         bool own = call->lane == lane;
-        stack_pop(stack, CALL_UNCOUNTED, own ? last_seen : time);
         if (!own) {
             VEC_PUSH(&others, *call);
+            others.items[others.count - 1].request = call->owns_request ? request_copy(call->request) : NULL;
         }
+        stack_pop(stack, CALL_UNCOUNTED, own ? last_seen : time);
     }
     for (size_t next = 0; next < count || others.count;) {
         bool own =
             !others.count || (next < count && open[next].start <= others.items[others.count - 1].start);
         const Call *old = own ? &open[next++] : &others.items[--others.count];
         Call *call = stack_push(stack, old->lane, old->method, old->start);
+        call_give_request(call, old->request);
+        call->site = old->site;
         call->continued = true;
         call->since = time;
         call->stands_for = old->stands_for;

@@ -23,7 +23,7 @@ Call *stack_innermost(const Stack *stack, const void *lane);
  */
 bool stack_note_callees(const Stack *stack, Call *call, uint64_t callees, uint64_t time);
 /* After a gap in a lane's events: drops its calls as of `last_seen`, and goes on from `time` with `open`
- * among the other lanes' calls. */
+ * among the other lanes' calls. It takes their requests. */
 void stack_restart(Stack *stack, const void *lane, uint64_t last_seen, const Call *open, size_t count,
                    uint64_t time);
 
@@ -39,7 +39,14 @@ static inline Call *stack_push(Stack *stack, const void *lane, const Method *met
     call->depth = stack->depth;
     call->start = call->since = start;
     call->lane = lane;
+    call->request = call[-1].request;
     return call;
+}
+
+/* Takes the request, unless it is NULL. */
+static inline void call_give_request(Call *call, const Request *request) {
+    call->owns_request = request != NULL;
+    call->request = request ? request : call->request;
 }
 
 static inline void stack_announce(const Stack *stack, Call *call) {

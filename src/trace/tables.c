@@ -42,7 +42,7 @@ static bool read_key(Loader *loader, uint32_t id, Cursor *record) {
         return false;
     }
     if (loader->pass == PASS_METHODS) {
-        define(loader, id, (Key){.method = kind == KEY_METHOD ? trace_method(loader->trace, text) : NULL});
+        define(loader, id, kind == KEY_METHOD ? trace_method(loader->trace, text) : (Key){0});
     } else if (loader->pass == PASS_KEYS && kind == KEY_FAILURE && method_of(loader, first)) {
         const Method *stopper = second == KEY_ID_NONE ? NULL : method_of(loader, second);
         Failure *failure = trace_failure(loader->trace, text, method_of(loader, first), stopper);

@@ -45,7 +45,8 @@ static Method *add_method(Trace *trace, const char *name) {
                        .class_name = name,
                        .method_name = "",
                        .descriptor = "",
-                       .id = ""};
+                       .id = "",
+                       .text = ""};
     VEC_PUSH(&trace->methods, method);
     return method;
 }
@@ -67,20 +68,72 @@ static Method *parse_probe(Trace *trace, Span probe) {
     method->descriptor = trace_text(trace, probe);
     method->id = trace_text(trace, id);
     method->event_id = (uint16_t)strtoul(event_id, NULL, 16);
+    method->exit_event_id = (uint16_t)(method->event_id + 1);
     buffer_finish(&text);
     return method;
 }
 
-Method *trace_method(Trace *trace, Span probe) {
+static Role role_of(Span action) {
+    static const char letters[] = {[ROLE_REQUEST] = 'r',
+                                   [ROLE_MESSAGE] = 'm',
+                                   [ROLE_TASK] = 't',
+                                   [ROLE_STATEMENT] = 's',
+                                   [ROLE_PRINT] = 'o'};
+    Role role = ROLE_REQUEST;
+    while (role < ROLE_OTHER_LAYER && !(action.size && action.data[0] == letters[role])) {
+        role++;
+    }
+    return role;
+}
+
+/* `head` is as in A,8c22:8c23:-,jdbc,java.sql.Connection.commit() */
+static Method *parse_point(Trace *trace, Span head, Span text) {
+    span_take_until(&head, ',');
+    const char *entry = trace_text(trace, span_take_until(&head, ':'));
+    const char *exit = trace_text(trace, span_take_until(&head, ':'));
+    Role role = role_of(span_take_until(&head, ','));
+    const char *layer = trace_text(trace, span_take_until(&head, ','));
+    const char *label = trace_text(trace, head);
+    const char *words = trace_text(trace, text);
+    Method *method =
+        add_method(trace, arena_printf(&trace->arena, "%s%s%s", label, *label && *words ? " " : "", words));
+    Span qualified = span_take_until(&head, '(');
+    size_t dot = span_find_last(qualified, '.');
+    Span class = span_slice(qualified, 0, dot < qualified.size ? dot : 0);
+    method->class_name = class.size ? trace_text(trace, class) : arena_printf(&trace->arena, "(%s)", layer);
+    method->package =
+        class.size ? trace_text(trace, span_slice(class, 0, span_find_last(class, '.'))) : method->class_name;
+    method->method_name =
+        *label ? trace_text(trace, span_from(qualified, dot < qualified.size ? dot + 1 : 0)) : "request";
+    method->id = layer;
+    method->event_id = (uint16_t)strtoul(entry, NULL, 16);
+    method->exit_event_id = (uint16_t)strtoul(exit, NULL, 16);
+    method->role = role;
+    method->text = words;
+    return method;
+}
+
+static Name *find_method(Trace *trace, Span first, Span second) {
     Buffer identity = {0};
     buffer_u8(&identity, 'M');
-    buffer_append(&identity, probe);
+    buffer_be32(&identity, (uint32_t)first.size);
+    buffer_append(&identity, first);
+    buffer_append(&identity, second);
     Name *name = find_name(trace, buffer_span(&identity));
     buffer_finish(&identity);
+    return name;
+}
+
+/* A layer's probe has three lines: its head, its site and its text. All its sites share one method. */
+Key trace_method(Trace *trace, Span probe) {
+    bool is_point = probe.size > strlen("A,8c22") && probe.data[strlen("A,8c22")] == ':';
+    Span head = is_point ? span_take_until(&probe, '\n') : (Span){0};
+    Span site = is_point ? span_take_until(&probe, '\n') : (Span){0};
+    Name *name = find_method(trace, head, probe);
     if (!name->entry) {
-        name->entry = parse_probe(trace, probe);
+        name->entry = is_point ? parse_point(trace, head, probe) : parse_probe(trace, probe);
     }
-    return name->entry;
+    return (Key){.method = name->entry, .site = site.size ? trace_text(trace, site) : NULL};
 }
 
 Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const Method *stopper) {

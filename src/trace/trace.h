@@ -10,14 +10,27 @@
 
 #include <stdio.h>
 
-/* A traced method with its ID, event ID and level. Runs that agree on all of them share it. */
+typedef enum {
+    ROLE_METHOD, /* a rule's; the others are the layers' */
+    ROLE_REQUEST,
+    ROLE_MESSAGE,
+    ROLE_TASK,
+    ROLE_STATEMENT,
+    ROLE_PRINT,
+    ROLE_OTHER_LAYER,
+} Role;
+
+/* A traced method with its ID, event ID and level. Runs that agree on all of them share it. A point of a
+ * layer is one too, for each text that it was met with, and its ID is the layer. */
 typedef struct {
     uint32_t index;   /* in the trace's methods */
     const char *name; /* com.sample.A.run(int) */
     const char *package, *class_name, *method_name, *descriptor;
     const char *id;
-    uint16_t event_id;
-    Totals totals; /* of its finished calls */
+    uint16_t event_id, exit_event_id; /* an event of a layer may have no exit, and 0 for it */
+    Role role;
+    const char *text; /* of a layer: the endpoint, SQL, class or name; otherwise empty */
+    Totals totals;    /* of its finished calls */
 } Method;
 
 /* The exceptions of one class that began in one method and got no further than another. */
@@ -33,6 +46,7 @@ typedef struct {
 typedef struct {
     Method *method;
     Failure *failure;
+    const char *site; /* of a layer's method: where in the application it is, or NULL */
 } Key;
 
 typedef struct {
@@ -81,11 +95,15 @@ bool trace_add_run(Trace *trace, const char *path, Error *error);
 void trace_finish(Trace *trace);
 
 /* Find or add a key. `probe` is the description that the rewriter gave it. */
-Method *trace_method(Trace *trace, Span probe);
+Key trace_method(Trace *trace, Span probe);
 Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const Method *stopper);
 /* Appends text from a trace as valid UTF-8 without a NUL. */
 void trace_append_text(Buffer *out, Span text);
 const char *trace_text(Trace *trace, Span text);
+
+static inline const char *method_layer(const Method *method) {
+    return method->role == ROLE_METHOD ? "application" : method->id;
+}
 
 static inline uint64_t run_time(const Run *run, uint64_t clock) {
     return clock - run->clock_start + run->start;

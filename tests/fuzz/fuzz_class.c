@@ -24,19 +24,30 @@ static void round_trip(ClassFile *file, Span bytes) {
     buffer_finish(&out);
 }
 
+static bool wants_half(const void *context, MemberRef callee) {
+    (void)context;
+    return callee.name.size % 2 == 0;
+}
+
 static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     static const Rule rule = {
         .form = RULE_OVERLOADS, .id = "ID", .event_id = RULE_DEFAULT_EVENT_ID, .level = 'A'};
-    ClassInfo *info = class_info_create(file, true, arena);
+    ClassInfo *info = class_info_create(file, &(ClassNeeds){true, wants_all, NULL}, arena);
+    static const BuiltIn around = {"", SHAPE_AROUND, true, {NO_ARGUMENT, NO_ARGUMENT}};
+    static const BuiltIn constructed = {"", SHAPE_CONSTRUCTED, true, {NO_ARGUMENT, NO_ARGUMENT}};
+    VEC_EACH(Callee, callee, &info->callees) {
+        callee->probe = span_is(callee->target.name, "<init>") ? &constructed : &around;
+    }
     VEC_EACH(MethodInfo, method, &info->methods) {
         method->rule = method->kind == METHOD_TRACEABLE ? &rule : NULL;
     }
     Error error;
     ClassRewriter rewriter = {0};
     ClassOutcome outcome = {0};
-    REQUIRE(class_rewrite(&rewriter, bytes, info, span_of("prfruntime/v1/Prf"), &outcome, &error));
+    REQUIRE(class_rewrite(&rewriter, bytes, info, &(ProbeRuntime){span_of("prfruntime/v1/Prf"), "web"},
+                          &outcome, &error));
     ClassFile rewritten;
-    REQUIRE(!outcome.probed ||
+    REQUIRE(!outcome.is_changed ||
             class_file_read(&rewritten, buffer_span(&rewriter.class_bytes), arena, &error));
     class_rewriter_finish(&rewriter);
 }

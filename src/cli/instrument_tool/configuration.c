@@ -104,23 +104,25 @@ static bool read_file(const char *path, bool is_default, Buffer *content) {
     return false;
 }
 
-bool configuration_load(RuleSet *rules, const char *path, const char *jdk_home) {
+bool configuration_load(RuleSet *rules, const char *path, const char *jdk_home, bool is_optional) {
     *rules = (RuleSet){0};
     Arena arena = {0};
     Buffer content = {0};
     const char *file = absolute(path ? path : default_path(jdk_home, &arena), &arena);
-    if (read_file(file, !path, &content)) {
+    bool is_absent = is_optional && !path && access(file, F_OK) != 0;
+    bool is_read = !is_absent && read_file(file, !path, &content);
+    if (is_read) {
         rules_parse(rules, buffer_span(&content));
         VEC_EACH(const RuleProblem, problem, &rules->problems) {
             report_problem(problem, file);
         }
         if (rules->rules.count) {
             configuration_log(false, "User Extended PRF started successfully.<file=%s>", file);
-        } else {
+        } else if (!is_optional || rules->problems.count) {
             configuration_log(true, "No valid settings in setting file.<file=%s>", file);
         }
     }
     buffer_finish(&content);
     arena_finish(&arena);
-    return rules->rules.count > 0;
+    return rules->rules.count > 0 || is_absent || (is_optional && is_read && rules->problems.count == 0);
 }

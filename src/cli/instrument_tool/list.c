@@ -8,19 +8,33 @@ static int by_text(const void *a, const void *b) {
     return span_compare(*(const Span *)a, *(const Span *)b);
 }
 
-void run_print_targets(const Run *run) {
-    Arena arena = {0};
+static Span make_line(MemberRef method, Span id, unsigned event_id, int level, unsigned number,
+                      Arena *arena) {
     Buffer name = {0};
     Buffer line = {0};
+    java_name_append_method(&name, method.owner, method.name, method.descriptor);
+    text_append_printable(&line, buffer_span(&name));
+    buffer_printf(&line, "\t%.*s\t0x%04x\t%c\t%u\n", SPAN_ARG(id), event_id, level, number);
+    Span kept = arena_copy(arena, buffer_span(&line));
+    buffer_finish(&line);
+    buffer_finish(&name);
+    return kept;
+}
+
+void run_print_targets(const Run *run) {
+    Arena arena = {0};
     VEC(Span) lines = {0};
     VEC_EACH(const Target, target, &run->plan.targets) {
         const Rule *rule = target->method->rule;
-        name.size = line.size = 0;
-        java_name_append_method(&name, target->class->info->name, target->method->name,
-                                target->method->descriptor);
-        text_append_printable(&line, buffer_span(&name));
-        buffer_printf(&line, "\t%s\t0x%04x\t%c\t%u\n", rule->id, rule->event_id, rule->level, rule->line);
-        VEC_PUSH(&lines, arena_copy(&arena, buffer_span(&line)));
+        MemberRef method = {target->class->info->name, target->method->name, target->method->descriptor};
+        VEC_PUSH(&lines,
+                 make_line(method, span_of(rule->id), rule->event_id, rule->level, rule->line, &arena));
+    }
+    VEC_EACH(const PlannedPoint, point, &run->plan.points) {
+        if (point->event_id) {
+            VEC_PUSH(&lines,
+                     make_line(point->method, span_of(point->id), point->event_id, point->level, 0, &arena));
+        }
     }
     VEC_SORT(&lines, by_text);
     /* A class may be there several times, as in a multi-release JAR. */
@@ -30,7 +44,5 @@ void run_print_targets(const Run *run) {
         }
     }
     VEC_FINISH(&lines);
-    buffer_finish(&line);
-    buffer_finish(&name);
     arena_finish(&arena);
 }

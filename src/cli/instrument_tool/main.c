@@ -12,18 +12,16 @@ static bool read_input(Run *run, Error *error) {
     InputRequest request = {
         .path = settings->in,
         .excluded = settings->out,
-        .needs_hierarchy = plan_needs_hierarchy(&run->rules),
+        .needs = plan_needs(&run->request),
         .will_rewrite = settings->out != NULL,
     };
     return input_read(&run->input, &request, &run->workers, &run->findings, error);
 }
 
 static bool make_plan(Run *run, Error *error) {
-    const Settings *settings = run->settings;
-    PlanRequest request = {&run->rules, settings->class_path, settings->jdk, settings->constructors,
-                           settings->limit};
-    return plan_make(&run->plan, &run->input, &request, &run->findings, error) &&
-           (run->plan.targets.count || ERROR_SET(error, "no method of %s is selected", settings->in));
+    return plan_make(&run->plan, &run->input, &run->request, &run->findings, error) &&
+           (run->plan.targets.count || run->plan.points.count ||
+            ERROR_SET(error, "no method of %s is selected", run->settings->in));
 }
 
 static bool rewrite(Run *run, Error *error) {
@@ -41,7 +39,7 @@ static bool rewrite(Run *run, Error *error) {
     return read &&
            rewrite_input(&run->result, &run->input, &run->plan, &request, &run->workers, &run->findings,
                          error) &&
-           (run->result.traced_methods || ERROR_SET(error, "none of the selected methods could be traced"));
+           (run->result.traced_classes || ERROR_SET(error, "none of the selected methods could be traced"));
 }
 
 static bool passes_strict(const Run *run, Error *error) {
@@ -72,7 +70,7 @@ static bool perform(Run *run, Error *error) {
     if (settings->init) {
         return read_input(run, error) && run_print_starter(run, error);
     }
-    if (!configuration_load(&run->rules, settings->config, settings->jdk)) {
+    if (!configuration_load(&run->rules, settings->config, settings->jdk, settings->layers != 0)) {
         error->text[0] = '\0';
         return false;
     }
@@ -101,6 +99,9 @@ static bool write_summary(const Run *run, OutputFile *file, const char *failure,
 
 static int run_with(const Settings *settings) {
     Run run = {.settings = settings, .workers = {(unsigned)settings->jobs, message_progress}};
+    layer_index_init(&run.layers, settings->layers);
+    run.request = (PlanRequest){&run.rules,      settings->class_path, settings->jdk, settings->constructors,
+                                settings->limit, &run.layers};
     Error error;
     /* Opened first: once OUT is written, nothing may fail. */
     OutputFile summary = {0};
@@ -122,6 +123,7 @@ static int run_with(const Settings *settings) {
     plan_finish(&run.plan);
     input_finish(&run.input);
     findings_finish(&run.findings);
+    layer_index_finish(&run.layers);
     rules_finish(&run.rules);
     return done ? STATUS_DONE : STATUS_FAILED;
 }

@@ -108,9 +108,12 @@ void run_report_summary(const Run *run) {
     if (result->already_traced_methods) {
         buffer_printf(&earlier, " (%zu already had probes)", result->already_traced_methods);
     }
-    message_plain("Traced %zu method%s in %zu class%s%s.", result->traced_methods,
-                  result->traced_methods == 1 ? "" : "s", result->traced_classes,
+    Buffer traced = {0};
+    add_part(&traced, result->traced_methods, "method", "methods");
+    add_part(&traced, result->points, "built-in point", "built-in points");
+    message_plain("Traced %s in %zu class%s%s.", buffer_string(&traced), result->traced_classes,
                   result->traced_classes == 1 ? "" : "es", buffer_string(&earlier));
+    buffer_finish(&traced);
     buffer_finish(&earlier);
     report_left_out(run);
     report_next_step(run);

@@ -9,6 +9,8 @@ typedef struct {
     const Settings *settings;
     Workers workers;
     RuleSet rules;
+    LayerIndex layers;
+    PlanRequest request;
     Findings findings;
     Input input;
     Plan plan;

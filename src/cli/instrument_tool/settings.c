@@ -11,9 +11,22 @@
 
 enum { MOST_JOBS = 256 };
 
+static int refuse_layer(Span name) {
+    Buffer known = {0};
+    for (Layer layer = 0; layer < LAYER_TASK; layer++) {
+        buffer_printf(&known, "%s, ", layer_names[layer]);
+    }
+    int status =
+        message_usage("'%.*s' is no layer; --layers takes %sor all", SPAN_ARG(name), buffer_string(&known));
+    buffer_finish(&known);
+    return status;
+}
+
 static bool read_command_line(Settings *settings, int argc, char **argv, bool *version, int *status) {
+    const char *layers = NULL;
     const Option options[] = {
         {"config", 'c', OPTION_TEXT, &settings->config, "FILE", "the rules (default ./userprf.cfg)", NULL},
+        {"layers", 0, OPTION_TEXT, &layers, "LIST", "built-in trace points: web,jdbc,... or all", NULL},
         {"classpath", 0, OPTION_TEXT, &settings->class_path, "PATH",
          "libraries to read supertypes from; or @FILE", NULL},
         {"jdk", 0, OPTION_TEXT, &settings->jdk, "HOME", "the JDK to read them from (default JAVA_HOME)",
@@ -45,6 +58,11 @@ static bool read_command_line(Settings *settings, int argc, char **argv, bool *v
     };
     options_add(&line, options, COUNT_OF(options));
     if (!options_parse(&line, argc, argv, status)) {
+        return false;
+    }
+    Span unknown;
+    if (layers && !layer_set_parse(span_of(layers), &settings->layers, &unknown)) {
+        *status = refuse_layer(unknown);
         return false;
     }
     settings->in = line.operand_count > 0 ? line.operands[0] : NULL;

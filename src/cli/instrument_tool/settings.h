@@ -3,12 +3,14 @@
 #define CLI_INSTRUMENT_TOOL_SETTINGS_H
 
 #include "base/arena.h"
+#include "resolve/layer_table.h"
 
 typedef struct {
     const char *in, *out;
     const char *config, *class_path, *jdk;
     const char *summary, *runtime_jar;
     size_t limit, jobs;
+    LayerSet layers;
     bool list, init, constructors, strict, no_runtime, verbose, quiet;
     Arena arena;
 } Settings;

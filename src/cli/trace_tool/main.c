@@ -14,10 +14,11 @@ static const struct {
     {"tree", command_tree, "the merged call tree, or the callers of a method"},
     {"slow", command_slow, "why single calls were slow, and what is still running"},
     {"errors", command_errors, "exceptions: where they began and what stopped them"},
+    {"sql", command_sql, "statements by time, and those that a request runs in a loop"},
     {"diff", command_diff, "what changed between two runs; can fail a pipeline"},
     {"html", command_html, "one offline page: flame graph, methods, timeline and errors"},
     {"dump", command_dump, "every event, as Hitachi PRF CSV"},
-    {"export", command_export, "the trace for Perfetto, speedscope and flame graph tools"},
+    {"export", command_export, "the trace for Perfetto, speedscope, flame graphs and Jaeger"},
     {"set", command_set, "change the level, threshold or clocks of a running JVM"},
 };
 

@@ -10,5 +10,6 @@ trace_tool_sources = files(
   'set.c',
   'slow.c',
   'source.c',
+  'sql.c',
   'tree.c',
 )

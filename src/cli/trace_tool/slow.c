@@ -20,8 +20,8 @@ int command_slow(int argc, char **argv) {
     };
     CommandLine line = {
         .usage = "slow [DIR] [OPTION]...",
-        .about = "The slowest outermost calls, or with --method or --id the slowest calls of\n"
-                 "those methods. Each has its own tree, in which repeats are folded.",
+        .about = "The slowest requests, or without any the slowest outermost calls; with --method\n"
+                 "or --id, the slowest calls of those. Each has its tree, with repeats folded.",
         .examples = "  prftrace slow\n"
                     "  prftrace slow --method OrderService.place -n 3\n"
                     "  prftrace slow --unfinished\n",

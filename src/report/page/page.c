@@ -5,16 +5,30 @@
 #include "report/errors.h"
 #include "report/methods.h"
 #include "report/page/charts.h"
+#include "report/slow.h"
+#include "report/sql.h"
 #include "report/units.h"
 
 extern const unsigned char page_frame_bytes[], page_style_bytes[], page_script_bytes[];
 extern const size_t page_frame_size, page_style_size, page_script_size;
 
 /* With the charts' limits, this keeps the page to a few megabytes whatever the trace. */
-enum { MOST_ROWS = 5000 };
+enum { MOST_ROWS = 5000, MOST_STATEMENTS = 500, SLOWEST_REQUESTS = 5 };
 
 static void write_methods(View *view, Output output) {
     methods_write(view, &(MethodsOptions){.limit = MOST_ROWS}, output);
+}
+
+static void write_endpoints(View *view, Output output) {
+    methods_write(view, &(MethodsOptions){.grouping = GROUP_ENDPOINT, .limit = MOST_ROWS}, output);
+}
+
+static void write_requests(View *view, Output output) {
+    slow_write(view, SLOWEST_REQUESTS, (Pruning){.percent = 0.5}, output);
+}
+
+static void write_sql(View *view, Output output) {
+    sql_write(view, MOST_STATEMENTS, output);
 }
 
 static void write_errors(View *view, Output output) {
@@ -25,17 +39,24 @@ typedef struct {
     const char *id, *title, *about;
     /* Writes one table, or one chart. A table without rows is left off the page. */
     void (*write)(View *view, Output output);
+    bool needs_requests;
 } Section;
 
 static const Section SECTIONS[] = {
+    {"endpoints", "Endpoints", "Requests by method and path.", write_endpoints, true},
+    {"requests", "Slowest requests", "Each with its SQL and its work on other threads.", write_requests,
+     true},
+    {"sql", "SQL", "Statements with their literals masked. N+1 marks one that a request runs in a loop.",
+     write_sql, false},
     {"flame", "Flame graph", "Calls merged by path. Width is time, and callees hang below their caller.",
-     charts_write_flame},
+     charts_write_flame, false},
     {"methods", "Methods",
-     "Total includes callees and counts a recursion once. Self leaves out traced callees.", write_methods},
+     "Total includes callees and counts a recursion once. Self leaves out traced callees.", write_methods,
+     false},
     {"timeline", "Slowest calls", "Single calls on their threads, by time since the start of the run.",
-     charts_write_timeline},
+     charts_write_timeline, false},
     {"errors", "Errors", "Exceptions that left a traced method: where each began, and what stopped it.",
-     write_errors},
+     write_errors, false},
 };
 
 /* Notes belong beside their section. Warnings stay with the view, for the top of the page and the terminal.
@@ -99,7 +120,9 @@ void page_write(View *view, const char *filters, FILE *stream) {
     fwrite(page_frame_bytes, 1, page_frame_size, stream);
     write_element("style", page_style_bytes, page_style_size, stream);
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
-        write_section(view, &SECTIONS[i], output);
+        if (view->has_requests || !SECTIONS[i].needs_requests) {
+            write_section(view, &SECTIONS[i], output);
+        }
     }
     write_facts(view, filters, output);
     write_element("script", page_script_bytes, page_script_size, stream);

@@ -9,6 +9,7 @@ const WRAP_FROM_LETTERS = 36;
 const NUMBER_STYLES = {
     time: duration,
     count,
+    ratio: value => value.toFixed(1),
     percent: value => `${value.toFixed(1)}%`
 };
 
@@ -82,7 +83,9 @@ function tableSection(data) {
         for (const row of chosen.slice(0, shown)) {
             if (row.heading) {
                 body.append(
-                    element('tr', {}, element('th', {class: 'text', colspan: columns.length}, row.heading)));
+                    element('tr', {},
+                            element('th', {class: 'text', colspan: columns.length},
+                                    ...[].concat(row.heading).map(line => element('div', {}, line)))));
             }
             body.append(element('tr', {}, ...columns.map(column => tableCell(column, row))));
         }

@@ -13,7 +13,7 @@ import java.util.zip.ZipFile;
 /**
  * Has this JVM link every class of a JAR before and after rewriting, without running any. Standard input has
  * a line "BEFORE tab AFTER" for each JAR; the arguments are JARs that supply the classes they depend on.
- * Prints each class whose outcome changed, and then the counts.
+ * Prints each class that got worse, and then the counts.
  */
 public final class Verifier {
     private static final String LINKED = "linked";
@@ -87,8 +87,15 @@ public final class Verifier {
         }
     }
 
-    private static String kind(String outcome) {
-        return outcome == null ? "missing" : outcome.split(":")[0];
+    private static boolean isRejected(String outcome) {
+        return outcome.startsWith("java.lang.VerifyError") ||
+            outcome.startsWith("java.lang.ClassFormatError");
+    }
+
+    /** A class that lacked a dependency, or clashed with the JDK's own copy, may still have been verified. */
+    private static boolean isWorse(String before, String after) {
+        return after == null ||
+            (before.equals(LINKED) ? !after.equals(LINKED) : isRejected(after) && !isRejected(before));
     }
 
     public static void main(String[] libraries) throws IOException {
@@ -107,7 +114,7 @@ public final class Verifier {
                 String now = after.get(before.getKey());
                 classes++;
                 linked += before.getValue().equals(LINKED) ? 1 : 0;
-                if (!kind(before.getValue()).equals(kind(now))) {
+                if (isWorse(before.getValue(), now)) {
                     broken++;
                     System.out.println(pair[0] + " " + before.getKey() + ": " + before.getValue() + " -> " +
                                        now);

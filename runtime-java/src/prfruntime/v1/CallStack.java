@@ -51,7 +51,7 @@ abstract class CallStack extends EventWriter {
         }
     }
 
-    final Frame begin(String probe, long control) {
+    final Frame begin(String probe, long control, Request request) {
         Slot known = knownSlot(probe);
         Slot slot = known != null ? known : addSlot(probe, recorder.catalog);
         closeShortWays();
@@ -60,7 +60,7 @@ abstract class CallStack extends EventWriter {
         state |= Frame.OPEN | (virtual && depth == 0 ? Frame.BORROWS : 0);
         Frame frame = nextFrame();
         slot.adapt(control);
-        state |= slot.isSilent() ? slot.sampler.begin(frame) : writeEntry(frame, slot, control);
+        state |= slot.isSilent() ? slot.sampler.begin(frame) : writeEntry(frame, slot, control, request);
         frames[depth].state |= ((state & Frame.DELEGATE) != 0 ? Frame.DELEGATED : 0) |
                                ((state & Frame.SILENT) != 0 ? Frame.HIDES : 0);
         frame.mark = spent;
@@ -88,12 +88,16 @@ abstract class CallStack extends EventWriter {
     }
 
     /** Begins a timed call, and returns the state that this adds. */
-    private int writeEntry(Frame frame, Slot slot, long control) {
+    private int writeEntry(Frame frame, Slot slot, long control, Request request) {
         int state = 0;
         if (frames[depth].is(Frame.SILENT)) {
             reveal(now());
         }
-        makeRoom();
+        if (request != null) {
+            frame.detail().request = request;
+            state |= Frame.OF_REQUEST;
+        }
+        makeRoom(request == null ? 0 : sizeOf(request));
         if (control >>> Control.THRESHOLD_SHIFT != 0 && block != 0) {
             frame.rewindTo = rewindPoint();
             state |= Frame.TENTATIVE;
@@ -105,6 +109,9 @@ abstract class CallStack extends EventWriter {
             detail.cpuMark = cpuSpent;
             detail.cpuStart = recorder.cpuClock.read();
             state |= detail.cpuStart >= 0 ? Frame.CPU : 0;
+        }
+        if (request != null) {
+            writeRequest(request, 0);
         }
         frame.start = now();
         writeEntry(slot.id, frame.start);

@@ -18,11 +18,13 @@ abstract class EventWriter extends Slots {
     static final int CPU = 7;
     static final int ASIDE = 8;
     static final int RESUME = 9;
+    static final int REQUEST = 10;
 
     private static final int SHORT_SIZE = 6;
     private static final int LONG_SIZE = 24;
     /** The most that one event writes: three long records and the end mark. */
     private static final int LARGEST_GROUP = 3 * LONG_SIZE + 8;
+    private static final int REQUEST_SIZE = 40;
     private static final int THREAD_SIZE = 18;
     private static final int LONGEST_NAME = 200;
     private static final int USUAL_BLOCK = 32 << 10;
@@ -191,7 +193,7 @@ abstract class EventWriter extends Slots {
         threadId = id;
         threadHash = System.identityHashCode(Thread.currentThread());
         if (position + THREAD_SIZE + nameSize() > limit) {
-            renew();
+            renew(0);
         } else {
             writeThread();
         }
@@ -209,16 +211,43 @@ abstract class EventWriter extends Slots {
         publish(THREAD, THREAD_SIZE + size, threadHash);
     }
 
+    static int sizeOf(Request request) {
+        return REQUEST_SIZE + TraceFile.encodedSize(request.path);
+    }
+
+    /** For the entry that follows. It is left out unless {@code spare} bytes remain after it. */
+    final void writeRequest(Request request, int spare) {
+        int room = limit - spare - position - REQUEST_SIZE;
+        if (block != 0 && room >= 0) {
+            int size = recorder.file.putText(position + REQUEST_SIZE, request.path, room);
+            BYTES.putLong(position + 8, request.number);
+            BYTES.putLong(position + 16, request.traceHigh);
+            BYTES.putLong(position + 24, request.traceLow);
+            BYTES.putLong(position + 32, request.parentSpan);
+            publish(REQUEST, REQUEST_SIZE + size, request.handOff);
+        }
+    }
+
+    private void repeatRequest(Frame frame, int spare) {
+        if (frame.is(Frame.OF_REQUEST)) {
+            writeRequest(frame.detail().request, spare);
+        }
+    }
+
     /** Makes sure that a group of records fits, or that there is no block. */
     final void makeRoom() {
-        if (position > limit && (block != 0 || recorder.blocks.hasEventRoom())) {
+        makeRoom(0);
+    }
+
+    final void makeRoom(int extra) {
+        if (position + extra > limit && (block != 0 || recorder.blocks.hasEventRoom())) {
             Headroom.require();
-            renew();
+            renew(extra);
         }
     }
 
     /** Goes on in a new block, which begins with the thread and its open calls and so decodes alone. */
-    private void renew() {
+    private void renew(int extra) {
         int written = depth;
         while (frames[written].is(Frame.SILENT)) {
             written--;
@@ -228,7 +257,10 @@ abstract class EventWriter extends Slots {
             kept--;
         }
         int least = Blocks.HEADER_SIZE + THREAD_SIZE + nameSize() + LARGEST_GROUP + 8 * LONG_SIZE * written;
-        int wanted = Math.min(Math.max(blockSize, least + Blocks.GRANULE - 1), LARGEST_BLOCK);
+        for (int at = 1; at <= written; at++) {
+            least += frames[at].is(Frame.OF_REQUEST) ? sizeOf(frames[at].detail().request) : 0;
+        }
+        int wanted = Math.min(Math.max(blockSize, least + extra + Blocks.GRANULE - 1), LARGEST_BLOCK);
         int next;
         synchronized (TraceFile.LOCK) {
             next = recorder.blocks.takeEventBlock(wanted);
@@ -252,7 +284,7 @@ abstract class EventWriter extends Slots {
                 blockNumber++; // The gap tells readers that events are missing.
                 return;
             }
-            begin(next, kept);
+            begin(next, kept, 4 * LONG_SIZE * written);
         }
         for (int at = kept + 1; at <= written; at++) {
             Frame frame = frames[at];
@@ -260,6 +292,7 @@ abstract class EventWriter extends Slots {
                 writeCallees(callees(kept), frame.start);
             }
             frame.rewindTo = rewindPoint();
+            repeatRequest(frame, 4 * LONG_SIZE * written);
             writeEntry(slots[frame.slot].id, frame.start);
             if (frame.is(Frame.HIDES)) {
                 writeCallees(callees(at), frame.start);
@@ -267,7 +300,7 @@ abstract class EventWriter extends Slots {
         }
     }
 
-    private void begin(int next, int open) {
+    private void begin(int next, int open, int spare) {
         int size = recorder.blocks.size(next);
         block = next;
         position = next + Blocks.HEADER_SIZE;
@@ -278,6 +311,7 @@ abstract class EventWriter extends Slots {
         writeThread();
         int listed = Math.min(open, (limit - position) / 2 / LONG_SIZE);
         for (int at = 1; at <= listed; at++) {
+            repeatRequest(frames[at], spare);
             write(OPEN, slots[frames[at].slot].id, frames[at].start, callees(at));
         }
         BYTES.putInt(next + Blocks.DEPTH, open);

@@ -37,6 +37,8 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
     static final int BORROWS = 1 << 13;
     /** Its end is in the events, but a full stack then kept it from the totals. */
     static final int WRITTEN = 1 << 14;
+    /** Its entry event comes with a request. */
+    static final int OF_REQUEST = 1 << 15;
 
     final Lane lane;
     final int depth;
@@ -62,6 +64,7 @@ final class Frame implements IntConsumer, Consumer<Throwable>, LongConsumer, Run
         Failure failure;
         int thrown;
         Constructors.Absence absence;
+        Request request;
     }
 
     Frame(Lane lane, int depth) {

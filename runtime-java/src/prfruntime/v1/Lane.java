@@ -62,7 +62,7 @@ final class Lane extends CallStack {
                 return frame;
             }
         }
-        return begin(probe, control);
+        return begin(probe, control, null);
     }
 
     void exit(Frame frame, int line) {

@@ -1,12 +1,15 @@
 package prfruntime.v1;
 
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 
 /**
- * What rewritten methods call. The five probes and the two string formats are ABI version 1.
+ * What rewritten methods call. The probes and their string formats are ABI version 1.
  *
  * <p>The first probe may fire on a full stack, where loading or initializing a class can break it for good.
  * So this class has no static initializer, and leaves start-up to a short-lived thread. It knows the recorder
@@ -36,8 +39,41 @@ public final class Prf implements Runnable, Function<String, Object> {
         if (direct != null) {
             return direct.enter(probe);
         }
-        Function<String, Object> known = recorder;
-        return known != null ? known.apply(probe) : enterFirst(probe);
+        Function<String, Object> known = started();
+        return known != null ? known.apply(probe) : null;
+    }
+
+    /** Begins a call at a point of a layer, which {@link Point} describes. The three objects may be null. */
+    @SuppressWarnings("unchecked")
+    public static Object begin(Object receiver, Object first, Object second, String point) {
+        Recorder direct = own;
+        if (direct != null) {
+            return direct.layers.begin(receiver, first, second, point);
+        }
+        Object known = started();
+        Object layers = known instanceof Supplier ? ((Supplier<?>)known).get() : null;
+        Object[] objects = {receiver, first, second};
+        return layers == null ? null : ((BiFunction<String, Object[], Object>)layers).apply(point, objects);
+    }
+
+    /** What to pass in place of a task that such a call hands to another thread. */
+    @SuppressWarnings("unchecked")
+    public static Object replace(Object task, Object call) {
+        return call == null ? task : ((Function<Object, Object>)call).apply(task);
+    }
+
+    /**
+     * Ends such a call normally, at the place that made it. {@code result} is null unless it is an object.
+     */
+    @SuppressWarnings("unchecked")
+    public static void end(Object result, Object call) {
+        if (call != null) {
+            try {
+                ((ObjIntConsumer<Object>)call).accept(result, 0);
+            } catch (VirtualMachineError exhausted) {
+                // The end of its caller repairs that.
+            }
+        }
     }
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
@@ -80,7 +116,11 @@ public final class Prf implements Runnable, Function<String, Object> {
         }
     }
 
-    private static Object enterFirst(String probe) {
+    /** The recorder. Null, and a missed call, if it is not ready in time. */
+    private static Function<String, Object> started() {
+        if (recorder != null) {
+            return recorder;
+        }
         Thread current = Thread.currentThread();
         if (current == spawner || current == starter || current == assistant) {
             return null; // Our own work reached traced code: a class loader, say.
@@ -95,7 +135,7 @@ public final class Prf implements Runnable, Function<String, Object> {
                 return null;
             }
         }
-        return recorder.apply(probe);
+        return recorder;
     }
 
     /** Whether to go on waiting. After a failure, the next probe tries again. */

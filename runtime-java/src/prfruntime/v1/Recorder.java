@@ -5,13 +5,15 @@ import static prfruntime.v1.Mapping.WORDS;
 import java.io.IOException;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /** Records the calls of one copy of the runtime, and of the copies that can see it. */
-final class Recorder implements Function<String, Object>, LongConsumer {
+final class Recorder implements Function<String, Object>, LongConsumer, Supplier<Object> {
     final TraceFile file;
     final Blocks blocks;
     final Catalog catalog;
     final Lanes lanes = new Lanes(this);
+    final LayerDoor layers = new LayerDoor(this);
     final CpuClock cpuClock = new CpuClock();
 
     /** Needs the file's lock. */
@@ -35,7 +37,7 @@ final class Recorder implements Function<String, Object>, LongConsumer {
     }
 
     /** Begins a call. The volatile read that led here keeps the compiler from caching the control word. */
-    Object enter(String probe) {
+    Frame enter(String probe) {
         long control = control();
         if (probe.charAt(0) > (control & Control.LEVEL)) {
             return null;
@@ -47,6 +49,22 @@ final class Recorder implements Function<String, Object>, LongConsumer {
             accept(1);
             return null;
         }
+    }
+
+    /** The same for a call that says which request it belongs to, unless that is null. It is never silent. */
+    Frame enter(String probe, Request request) {
+        long control = control();
+        if (request == null || probe.charAt(0) > (control & Control.LEVEL)) {
+            return enter(probe);
+        }
+        Lane lane = lanes.current();
+        return lane == null ? null : lane.begin(probe, control & ~Control.ADAPTIVE, request);
+    }
+
+    /** The layers, for another copy of the runtime. */
+    @Override
+    public Object get() {
+        return layers;
     }
 
     /** Counts calls that could not be recorded at all. */

@@ -30,7 +30,7 @@ final class TraceFile {
     static final int SALT = 3;
     private static final int START_MILLIS = 4;
     private static final int START_NANOS = 5;
-    private static final int PROCESS_ID = 6;
+    static final int PROCESS_ID = 6;
     static final int LENGTH = 16;
     static final int DROPPED_EVENTS = 17;
     static final int DROPPED_UNTIL = 18;

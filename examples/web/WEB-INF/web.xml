@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="5.0" metadata-complete="true">
+  <absolute-ordering/>
+  <listener>
+    <listener-class>store.Backend</listener-class>
+  </listener>
+  <filter>
+    <filter-name>text</filter-name>
+    <filter-class>store.PlainText</filter-class>
+  </filter>
+  <filter-mapping>
+    <filter-name>text</filter-name>
+    <url-pattern>/*</url-pattern>
+  </filter-mapping>
+  <servlet>
+    <servlet-name>orders</servlet-name>
+    <servlet-class>store.Orders</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>orders</servlet-name>
+    <url-pattern>/orders</url-pattern>
+  </servlet-mapping>
+  <servlet>
+    <servlet-name>customers</servlet-name>
+    <servlet-class>store.Customers</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>customers</servlet-name>
+    <url-pattern>/customers/*</url-pattern>
+  </servlet-mapping>
+</web-app>

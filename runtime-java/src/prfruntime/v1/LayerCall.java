@@ -1,0 +1,74 @@
+package prfruntime.v1;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
+
+/** An open call of a layer, and its token. The interfaces are the probes, as {@link Prf} calls them. */
+final class LayerCall
+    implements IntConsumer, ObjIntConsumer<Object>, Consumer<Throwable>, Function<Object, Object> {
+    private final Layers layers;
+    final Point point;
+    final LayerCall outer;
+    /** The request that the thread works for meanwhile, or null. */
+    Request request;
+    Object receiver;
+    String text;
+    /** Null if the call is not recorded. */
+    Frame frame;
+    /** Of a hand-off: what is passed on in place of the task. */
+    Object replacement;
+    /** Of a request's first servlet or filter. */
+    Frame requestFrame;
+    Object httpRequest;
+    Object httpResponse;
+    /** It is inside the application's accessors, where no other layer call may begin. */
+    boolean isAsking;
+    boolean hasEnded;
+
+    LayerCall(Layers layers, Point point, LayerCall outer, Object receiver) {
+        this.layers = layers;
+        this.point = point;
+        this.outer = outer;
+        this.receiver = receiver;
+        request = outer == null ? null : outer.request;
+    }
+
+    @Override
+    public Object apply(Object argument) {
+        return replacement != null ? replacement : argument;
+    }
+
+    @Override
+    public void accept(int line) {
+        end(null, line, null);
+    }
+
+    @Override
+    public void accept(Object result, int line) {
+        end(result, line, null);
+    }
+
+    @Override
+    public void accept(Throwable thrown) {
+        end(null, 0, thrown);
+    }
+
+    private void end(Object result, int line, Throwable thrown) {
+        try {
+            if (thrown != null) {
+                Prf.fail(thrown, frame);
+            } else {
+                Prf.exit(frame, line);
+            }
+            layers.end(this, result, thrown);
+        } catch (VirtualMachineError | LinkageError | RuntimeException failure) {
+            // The outcome of the application's call comes first.
+        } finally {
+            // The token stays in a local of the application's method.
+            hasEnded = true;
+            receiver = replacement = httpRequest = httpResponse = null;
+        }
+    }
+}

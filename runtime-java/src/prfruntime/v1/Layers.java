@@ -1,0 +1,279 @@
+package prfruntime.v1;
+
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Turns calls at the layers' points into calls of the recorder. Each point, with each text that it is met
+ * with, is a method to the recorder; so totals, threshold and trees work as they do for any other.
+ */
+final class Layers {
+    private static final int FIRST_FAILED_STATUS = 500;
+
+    private final Recorder recorder;
+    private final ConcurrentHashMap<String, Point> points = new ConcurrentHashMap<>();
+    /** Null between calls, so that a thread does not keep our class loader alive. */
+    private final ThreadLocal<LayerCall> innermost = new ThreadLocal<>();
+    private final Point requestPoint = new Point("A,8200:8300:r,web,\n\n");
+    private final Point taskPoint = new Point("A,8221:8321:t,task,task\n\n");
+    private final TextBudget endpoints = new TextBudget(1000);
+    private final TextBudget sqlTexts = new TextBudget(4000);
+    private final TextBudget otherTexts = new TextBudget(2000);
+    private final Statements statements = new Statements();
+    private final Streams streams = new Streams();
+    private final HandOffs handOffs = new HandOffs();
+    private final Requests requests;
+    private final ProcessEvents process;
+
+    Layers(Recorder recorder) throws ClassNotFoundException {
+        this.recorder = recorder;
+        requests = new Requests(recorder.file);
+        process = new ProcessEvents(recorder);
+        Class<?>[] reachable = {Http.class,
+                                LayerCall.class,
+                                Paths.class,
+                                SqlMask.class,
+                                Task.Binary.class,
+                                Task.Unary.class,
+                                Types.class,
+                                WeakIdentityMap.Held.class,
+                                WeakIdentityMap.Sought.class};
+        for (Class<?> type : reachable) {
+            Class.forName(type.getName());
+        }
+    }
+
+    LayerCall begin(Object receiver, Object first, Object second, String description) {
+        if ((recorder.control() & Control.LEVEL) == 0) {
+            return null;
+        }
+        for (Point point = pointOf(description); point != null; point = point.alternative) {
+            if (point.accepts(receiver) && applies(point, receiver, first)) {
+                LayerCall outer = innermost();
+                return outer != null && outer.isAsking ? null : begin(point, outer, receiver, first, second);
+            }
+        }
+        return null;
+    }
+
+    private Point pointOf(String description) {
+        Point point = points.get(description);
+        if (point == null) {
+            Headroom.requirePlenty();
+            point = new Point(description);
+            points.put(description, point);
+            for (Point each = point; each != null; each = each.alternative) {
+                if (each.action == Point.START) {
+                    process.start();
+                }
+            }
+        }
+        return point;
+    }
+
+    private LayerCall innermost() {
+        LayerCall call = innermost.get();
+        while (call != null && call.hasEnded) {
+            call = call.outer;
+        }
+        return call;
+    }
+
+    private boolean applies(Point point, Object receiver, Object first) {
+        switch (point.action) {
+        case Point.START:
+            return false;
+        case Point.PRINT:
+            return receiver == System.out || receiver == System.err;
+        case Point.TRANSFER:
+            return mediumOf(point, receiver) != null;
+        case Point.WRAP:
+            return streams.mediumOf(first) != null;
+        default:
+            return true;
+        }
+    }
+
+    private String mediumOf(Point point, Object stream) {
+        return stream == null && point.label.startsWith("java.nio.file.") ? Streams.FILE
+                                                                          : streams.mediumOf(stream);
+    }
+
+    private LayerCall begin(Point point, LayerCall outer, Object receiver, Object first, Object second) {
+        if (point.action == Point.RUN) {
+            Request linked = handOffs.take(receiver);
+            return linked == null || (outer != null && outer.request == linked) ? null
+                                                                                : beginTask(receiver, linked);
+        }
+        LayerCall call = new LayerCall(this, point, outer, receiver);
+        Request note = null;
+        if (point.action == Point.HAND_OFF || point.action == Point.FORK) {
+            Object task = point.action == Point.FORK ? receiver : first;
+            if (call.request == null) {
+                handOffs.take(task); // An old link must not claim this run.
+                return null;
+            }
+            note = handOff(call, task, second != null);
+        } else {
+            call.text = textOf(call, first);
+        }
+        innermost.set(call);
+        try {
+            if (point.action == Point.SERVE && call.request == null) {
+                openRequest(call, first, second);
+            } else if (point.action == Point.CONSUME && call.request == null) {
+                note = call.request = requests.open(null, "");
+            }
+            if (point.leavesEvents && !isDelegation(call)) {
+                String text = point.action == Point.PREPARE ? null : call.text;
+                call.frame = recorder.enter(
+                    point.probe(text, point.action == Point.EXECUTE ? sqlTexts : otherTexts), note);
+            }
+            return call;
+        } catch (Throwable failure) {
+            call.hasEnded = true;
+            Prf.fail(failure, call.requestFrame);
+            throw failure;
+        }
+    }
+
+    /** Whether a wrapper only passes on the call that is open, or a servlet passes it to itself. */
+    private static boolean isDelegation(LayerCall call) {
+        Point point = call.point;
+        Point outer = call.outer == null ? null : call.outer.point;
+        if (outer == null || outer.layer != point.layer) {
+            return false;
+        }
+        switch (point.action) {
+        case Point.SERVE:
+            return outer.name == point.name && call.outer.receiver == call.receiver;
+        case Point.EXECUTE:
+        case Point.TRANSFER:
+        case Point.PRINT:
+            return outer.action == point.action;
+        case Point.HAND_OFF:
+        case Point.FORK:
+            return isHandOff(call.outer);
+        default:
+            return outer.name == point.name;
+        }
+    }
+
+    private static boolean isHandOff(LayerCall call) {
+        return call.point.action == Point.HAND_OFF || call.point.action == Point.FORK;
+    }
+
+    private String textOf(LayerCall call, Object argument) {
+        Object receiver = call.receiver;
+        switch (call.point.action) {
+        case Point.SERVE:
+        case Point.LISTEN:
+        case Point.CONSUME:
+            return receiver == null ? call.point.site : Types.stableName(receiver.getClass());
+        case Point.EXECUTE:
+            return argument != null ? statements.mask((String)argument)
+                                    : statements.toExecute(receiver, call.point.name.endsWith("Batch"));
+        case Point.PREPARE:
+            return argument == null ? null : statements.mask((String)argument);
+        case Point.ADD_BATCH:
+            statements.addToBatch(receiver, (String)argument);
+            return null;
+        case Point.LOOK_UP:
+            return argument instanceof String ? Paths.jndiName((String)argument) : null;
+        case Point.ENTITY:
+            return argument == null || argument instanceof String
+                ? null
+                : Types.stableName(argument instanceof Class ? (Class<?>)argument : argument.getClass());
+        case Point.PRINT:
+            return receiver == System.out ? "out" : "err";
+        case Point.TRANSFER:
+            return mediumOf(call.point, receiver);
+        case Point.OPEN_FILE:
+            return Streams.FILE;
+        case Point.OPEN_SOCKET:
+            return Streams.SOCKET;
+        case Point.WRAP:
+            return streams.mediumOf(argument);
+        default:
+            return null;
+        }
+    }
+
+    private Request handOff(LayerCall call, Object task, boolean isFresh) {
+        call.request = isHandOff(call.outer) ? call.request : call.request.nextHandOff();
+        if (task instanceof Task) {
+            return call.request;
+        }
+        if (call.point.action == Point.HAND_OFF &&
+            handOffs.mayWrap(call.point, call.receiver, task, isFresh)) {
+            call.replacement = HandOffs.wrap(this, call.point, task, call.request);
+        } else {
+            handOffs.link(task, call.request);
+            call.receiver = task;
+        }
+        return call.request;
+    }
+
+    /** Null if the task cannot be recorded. */
+    LayerCall beginTask(Object task, Request request) {
+        try {
+            handOffs.take(task);
+            LayerCall call = new LayerCall(this, taskPoint, innermost(), task);
+            call.request = request;
+            String probe = taskPoint.probe(Types.stableName(task.getClass()), otherTexts);
+            innermost.set(call);
+            call.frame = recorder.enter(probe, request);
+            return call;
+        } catch (VirtualMachineError exhausted) {
+            return null;
+        }
+    }
+
+    private void openRequest(LayerCall call, Object request, Object response) {
+        call.isAsking = true;
+        Object type = Http.get(request, Http.DISPATCHER_TYPE);
+        // The dispatch to an error page, or after asynchronous work, is no new request.
+        boolean isNew = !(type instanceof Enum) || ((Enum<?>)type).name().equals("REQUEST");
+        String uri = isNew ? (String)Http.get(request, Http.URI) : null;
+        if (uri != null) {
+            String endpoint =
+                Paths.endpoint(String.valueOf(Http.get(request, Http.METHOD))) + " " + Paths.endpoint(uri);
+            call.request = requests.open(Http.header(request, "traceparent"), Paths.path(uri));
+            call.httpRequest = request;
+            call.httpResponse = response;
+            call.requestFrame = recorder.enter(requestPoint.probe(endpoint, endpoints), call.request);
+        }
+        call.isAsking = false;
+    }
+
+    void end(LayerCall call, Object result, Throwable thrown) {
+        char action = call.point.action;
+        if (call.requestFrame != null) {
+            closeRequest(call, thrown);
+        }
+        innermost.set(call.outer);
+        if (action == Point.PREPARE && call.text != null) {
+            statements.prepared(result, call.text);
+        } else if (action == Point.OPEN_FILE || action == Point.OPEN_SOCKET || action == Point.WRAP) {
+            streams.opened(result, call.text);
+        } else if (thrown != null && isHandOff(call)) {
+            handOffs.take(call.receiver);
+        }
+    }
+
+    /** The status takes the place of the exit's line. */
+    private void closeRequest(LayerCall call, Throwable thrown) {
+        Frame frame = call.requestFrame;
+        if (thrown != null) {
+            frame.accept(thrown);
+            return;
+        }
+        call.isAsking = true;
+        boolean goesOn = Boolean.TRUE.equals(Http.get(call.httpRequest, Http.IS_ASYNC));
+        Object status = goesOn ? null : Http.get(call.httpResponse, Http.STATUS);
+        int code = status == null ? 0 : (Integer)status & 0xffff;
+        if (code >= FIRST_FAILED_STATUS) {
+            frame.lane.slots[frame.slot].addError();
+        }
+        frame.accept(code);
+    }
+}

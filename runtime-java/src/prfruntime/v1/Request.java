@@ -1,0 +1,43 @@
+package prfruntime.v1;
+
+/** What one call has to say about the request that it is the root of, hands off, or continues. */
+final class Request {
+    /** The W3C trace ID. Several requests may share it. */
+    final long traceHigh;
+    final long traceLow;
+    /** This request's own. */
+    final long number;
+    /** 0 for the root. A hand-off and the task that it leads to have the same. */
+    final int handOff;
+    /** Of the root: the caller's span or 0, and the path. */
+    final long parentSpan;
+    final String path;
+    private final Request root;
+    private int handOffs;
+
+    Request(long traceHigh, long traceLow, long number, long parentSpan, String path) {
+        this.traceHigh = traceHigh;
+        this.traceLow = traceLow;
+        this.number = number;
+        this.parentSpan = parentSpan;
+        this.path = path;
+        handOff = 0;
+        root = this;
+    }
+
+    private Request(Request root, int handOff) {
+        traceHigh = root.traceHigh;
+        traceLow = root.traceLow;
+        number = root.number;
+        parentSpan = 0;
+        path = "";
+        this.handOff = handOff;
+        this.root = root;
+    }
+
+    Request nextHandOff() {
+        synchronized (root) {
+            return new Request(root, ++root.handOffs);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package prfruntime.v1;
+
+import java.util.Set;
+
+/** Tells whether a stream, reader or channel of the JDK leads to a file or a socket. */
+final class Streams extends ClassValue<String> {
+    static final String FILE = "file";
+    static final String SOCKET = "socket";
+
+    private static final String NEITHER = "neither";
+    private static final String AS_OPENED = "as opened";
+    private static final String[] FILES = {"java.io.FileInputStream",  "java.io.FileOutputStream",
+                                           "java.io.FileReader",       "java.io.FileWriter",
+                                           "java.io.RandomAccessFile", "java.nio.channels.FileChannel"};
+
+    private final WeakIdentityMap<String> opened = new WeakIdentityMap<>();
+
+    void opened(Object stream, String medium) {
+        opened.put(stream, medium);
+    }
+
+    /** Null if it leads elsewhere, or was wrapped where there is no probe. */
+    String mediumOf(Object stream) {
+        String medium = stream == null ? NEITHER : get(stream.getClass());
+        return medium == NEITHER ? null : medium == AS_OPENED ? opened.get(stream) : medium;
+    }
+
+    @Override
+    protected String computeValue(Class<?> type) {
+        String name = type.getName();
+        if (!Types.isOfJdk(type) || name.startsWith("java.io.ByteArray") ||
+            name.startsWith("java.io.String") || name.startsWith("java.io.CharArray")) {
+            return NEITHER;
+        }
+        // Before files: in Java 8, a socket's streams extend a file's.
+        if (name.contains("Socket") || name.contains("Datagram")) {
+            return SOCKET;
+        }
+        Set<String> supertypes = Types.namesOf(type);
+        for (String file : FILES) {
+            if (supertypes.contains(file)) {
+                return FILE;
+            }
+        }
+        return AS_OPENED;
+    }
+}

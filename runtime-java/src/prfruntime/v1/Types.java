@@ -1,0 +1,38 @@
+package prfruntime.v1;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/** Knows types by name, because the runtime's class loader may not see the APIs. */
+final class Types extends ClassValue<Set<String>> {
+    private static final Types NAMES = new Types();
+
+    /** Its own and all its supertypes'. */
+    static Set<String> namesOf(Class<?> type) {
+        return NAMES.get(type);
+    }
+
+    static boolean isOfJdk(Class<?> type) {
+        return type.getClassLoader() == null;
+    }
+
+    /** A lambda's or proxy's name without the part that differs from run to run. */
+    static String stableName(Class<?> type) {
+        String name = type.getName();
+        int generated = name.indexOf("$$");
+        return generated > 0 ? name.substring(0, generated) : name;
+    }
+
+    @Override
+    protected Set<String> computeValue(Class<?> type) {
+        Set<String> names = new HashSet<>();
+        names.add(type.getName());
+        if (type.getSuperclass() != null) {
+            names.addAll(get(type.getSuperclass()));
+        }
+        for (Class<?> each : type.getInterfaces()) {
+            names.addAll(get(each));
+        }
+        return names;
+    }
+}

@@ -1,0 +1,174 @@
+#include "report/statements.h"
+
+#include "base/hash.h"
+#include "report/summary.h"
+
+enum { NO_STATEMENT = INT32_MAX };
+
+/* Executions in a row. One without a statement says which endpoint the request is for. */
+typedef struct {
+    uint64_t request;
+    Issuer issuer;
+    uint32_t statement, count;
+} Use;
+
+typedef struct {
+    View *view;
+    Statements *statements;
+    uint32_t *statement_of; /* by method */
+    VEC(Use) uses;
+} Builder;
+
+typedef struct {
+    uint32_t index;
+    UT_hash_handle hh;
+} Known;
+
+static int by_total(const void *left, const void *right) {
+    const Statement *a = left;
+    const Statement *b = right;
+    return a->totals.total != b->totals.total ? (a->totals.total < b->totals.total ? 1 : -1)
+                                              : strcmp(a->sql, b->sql);
+}
+
+static void add_totals(Builder *builder) {
+    View *view = builder->view;
+    Summaries summaries;
+    summaries_build(&summaries, view, GROUP_METHOD);
+    Known *known = NULL;
+    VEC_EACH(const Summary, summary, &summaries.rows) {
+        const Method *method = summary->method;
+        if (method->role != ROLE_STATEMENT) {
+            continue;
+        }
+        Known *entry = NULL;
+        HASH_FIND_STR(known, method->text, entry);
+        if (!entry) {
+            entry = ARENA_NEW(&view->arena, Known, 1);
+            entry->index = (uint32_t)builder->statements->count;
+            HASH_ADD_KEYPTR(hh, known, method->text, strlen(method->text), entry);
+            VEC_PUSH(builder->statements, (Statement){.sql = method->text});
+        }
+        Statement *statement = &builder->statements->items[entry->index];
+        builder->statement_of[method->index] = entry->index;
+        statement->is_batch |= span_ends_with(span_of(method->method_name), "Batch");
+        totals_add(&statement->totals, &summary->totals);
+    }
+    HASH_CLEAR(hh, known);
+    summaries_finish(&summaries);
+}
+
+/* A statement that JPA runs is issued by whoever called JPA. */
+static Issuer issuer_of(const Call *call) {
+    Issuer issuer = {call->site, NULL};
+    const Call *outer = call - 1;
+    for (; outer->depth && outer->method->role == ROLE_OTHER_LAYER && strcmp(outer->method->id, "jpa") == 0;
+         outer--) {
+        issuer.site = outer->site;
+    }
+    for (; outer->depth && !issuer.caller && outer->request == call->request; outer--) {
+        issuer.caller = outer->method->role == ROLE_METHOD ? outer->method : NULL;
+    }
+    return issuer;
+}
+
+static bool is_same_place(const Use *a, const Use *b) {
+    return a->request == b->request && a->statement == b->statement && a->issuer.site == b->issuer.site &&
+           a->issuer.caller == b->issuer.caller;
+}
+
+static void note_use(void *context, const Thread *thread, Call *call) {
+    (void)thread;
+    Builder *builder = context;
+    uint32_t statement = builder->statement_of[call->method->index];
+    if (call_is_request(call)) {
+        VEC_PUSH(&builder->uses, (Use){call->request->number, {NULL, call->method}, NO_STATEMENT, 0});
+    } else if (statement != NO_STATEMENT && call->request && call->outcome != CALL_UNCOUNTED) {
+        Use use = {call->request->number, issuer_of(call), statement, 1};
+        if (builder->uses.count && is_same_place(&use, &builder->uses.items[builder->uses.count - 1])) {
+            builder->uses.items[builder->uses.count - 1].count++;
+        } else {
+            VEC_PUSH(&builder->uses, use);
+        }
+    }
+}
+
+/* A request's endpoint comes first, and then its statements place by place. */
+static int by_request(const void *left, const void *right) {
+    const Use *a = left;
+    const Use *b = right;
+    if (a->request != b->request) {
+        return a->request < b->request ? -1 : 1;
+    }
+    if (a->statement != b->statement) {
+        return a->statement > b->statement ? -1 : 1;
+    }
+    int order = strcmp(a->issuer.site ? a->issuer.site : "", b->issuer.site ? b->issuer.site : "");
+    return order ? order
+                 : strcmp(a->issuer.caller ? a->issuer.caller->name : "",
+                          b->issuer.caller ? b->issuer.caller->name : "");
+}
+
+/* Takes the uses of one statement in one request, and gives the next use. */
+static const Use *add_request(Statement *statement, const Use *use, const Use *end, const Method *endpoint) {
+    const Use *first = use;
+    uint64_t calls = 0;
+    bool repeats = false;
+    while (use < end && use->request == first->request && use->statement == first->statement) {
+        const Use *place = use;
+        uint64_t count = 0;
+        for (; use < end && by_request(place, use) == 0; use++) {
+            count += use->count;
+        }
+        calls += count;
+        repeats |= count >= N_PLUS_ONE_FROM && !statement->is_batch && statement->sql[0] != '(';
+        if (count > statement->most_by_issuer) {
+            statement->most_by_issuer = count;
+            statement->issuer = place->issuer;
+            statement->endpoint = endpoint;
+        }
+    }
+    statement->requests++;
+    statement->repeating_requests += repeats;
+    statement->calls_in_requests += calls;
+    statement->most_in_request = time_max(statement->most_in_request, calls);
+    return use;
+}
+
+static void add_uses(Builder *builder) {
+    view_replay(builder->view, &(Consumer){.leave = note_use, .context = builder});
+    VEC_SORT(&builder->uses, by_request);
+    const Use *root = NULL;
+    const Use *end = builder->uses.count ? builder->uses.items + builder->uses.count : NULL;
+    for (const Use *use = end ? builder->uses.items : NULL; use != end;) {
+        if (use->statement == NO_STATEMENT) {
+            root = use++;
+        } else {
+            const Method *endpoint = root && root->request == use->request ? root->issuer.caller : NULL;
+            use = add_request(&builder->statements->items[use->statement], use, end, endpoint);
+        }
+    }
+}
+
+void statements_build(Statements *statements, View *view) {
+    *statements = (Statements){0};
+    size_t method_count = view->trace->methods.count;
+    Builder builder = {view, statements, memory_zeroed(method_count, sizeof(uint32_t)), {0}};
+    for (size_t i = 0; i < method_count; i++) {
+        builder.statement_of[i] = NO_STATEMENT;
+    }
+    add_totals(&builder);
+    if (statements->count && view->has_requests) {
+        add_uses(&builder);
+    }
+    VEC_SORT(statements, by_total);
+    VEC_FINISH(&builder.uses);
+    free(builder.statement_of);
+}
+
+void statements_finish(Statements *statements) {
+    VEC_EACH(Statement, statement, statements) {
+        totals_finish(&statement->totals);
+    }
+    VEC_FINISH(statements);
+}

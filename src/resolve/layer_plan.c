@@ -1,0 +1,313 @@
+/* Finds the layers' points in the input. Where a supertype is missing, a method of the right signature gets a
+ * probe all the same, and the runtime checks the receiver's class: so no class path is needed. */
+#include "base/hash.h"
+#include "base/java_name.h"
+#include "resolve/jdk.h"
+#include "resolve/selection.h"
+
+typedef struct {
+    const BuiltIn *probe;
+    UT_hash_handle hh;
+} KnownCallee;
+
+typedef struct {
+    Selection *selection;
+    Plan *plan;
+    const LayerIndex *index;
+    ClassList ancestors;
+    Buffer text;
+    KnownCallee *known;
+    LayerSet found;
+} Search;
+
+/* A method, as it is declared or called. */
+typedef struct {
+    ClassInfo *class;
+    MemberRef method;
+    PointPlace place;
+    bool has_receiver;
+    BuiltIn probe;
+    LayerSet settled; /* the layers that have a row which surely fits */
+} Candidate;
+
+static bool is_type(Span name, Span type) {
+    if (!span_starts_with(type, "ee/")) {
+        return span_equal(name, type);
+    }
+    Span root = span_take_until(&name, '/');
+    return (span_is(root, "javax") || span_is(root, "jakarta")) && span_equal(name, span_from(type, 3));
+}
+
+/* The name under which the class is a `type`, or an empty span. */
+static Span find_type(const Search *search, const ClassInfo *class, Span type) {
+    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+        if (is_type((*ancestor)->name, type)) {
+            return (*ancestor)->name;
+        }
+    }
+    return is_type(class->name, type) ? class->name : (Span){0};
+}
+
+static bool is_fully_known(const Search *search, const ClassInfo *class) {
+    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+        if ((*ancestor)->origin == ORIGIN_MISSING) {
+            return false;
+        }
+    }
+    return class->origin != ORIGIN_MISSING;
+}
+
+static bool is_standard(Span name) {
+    return span_starts_with(name, "java/") || span_starts_with(name, "javax/") ||
+           span_starts_with(name, "jakarta/");
+}
+
+static bool is_task(Span type) {
+    return span_is(type, "Ljava/lang/Runnable;") || span_is(type, "Ljava/util/concurrent/Callable;") ||
+           span_is(type, "Ljava/util/Collection;") || span_starts_with(type, "Ljava/util/function/");
+}
+
+static BuiltIn shape_of(const LayerPoint *point, MemberRef method) {
+    BuiltIn probe = {.arguments = {NO_ARGUMENT, NO_ARGUMENT}, .takes_receiver = true};
+    probe.shape = span_is(method.name, "<init>") ? SHAPE_CONSTRUCTED : SHAPE_AROUND;
+    Span parameters = {0};
+    Span result;
+    java_name_split_descriptor(method.descriptor, &parameters, &result);
+    Span type;
+    for (int position = 0; (type = java_name_take_type(&parameters)).size; position++) {
+        if (point->action == ACTION_HAND_OFF && is_task(type)) {
+            probe.shape = SHAPE_REPLACING;
+            probe.arguments[0] = position;
+            break;
+        }
+        if (type.data[0] == 'L' && position < (point->place == IN_BODY ? 2 : 1)) {
+            probe.arguments[position] = position;
+        }
+    }
+    return probe;
+}
+
+/* Two lines, as Point.java reads them. `checked` is the type that the runtime must check, if any. */
+static void add_alternative(Search *search, Candidate *candidate, const LayerPoint *point, Span owner,
+                            Span checked) {
+    BuiltIn shape = shape_of(point, candidate->method);
+    if (search->text.size && shape.shape != candidate->probe.shape) {
+        return;
+    }
+    if (!search->text.size) {
+        candidate->probe = shape;
+        PlannedPoint planned = {candidate->method, layer_names[point->layer], point->event_id, point->level};
+        VEC_PUSH(&search->plan->points, planned);
+    }
+    Buffer *text = &search->text;
+    buffer_printf(text, "%c,%04x:%04x:%c,%s,", point->level, point->event_id, layer_exit_event_id(point),
+                  point->action, layer_names[point->layer]);
+    if (point->label) {
+        buffer_text(text, point->label);
+    } else {
+        java_name_append_method(text, owner, candidate->method.name, candidate->method.descriptor);
+    }
+    buffer_u8(text, '\n');
+    java_name_append_class(text, checked);
+    buffer_u8(text, '\n');
+    search->found |= 1U << point->layer;
+}
+
+static void add_guesses(Search *search, Candidate *candidate, const LayerPoint *point, Span type) {
+    static const char *const roots[] = {"javax", "jakarta"};
+    if (!span_starts_with(type, "ee/")) {
+        add_alternative(search, candidate, point, type, type);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        Span name =
+            span_of(arena_printf(&search->plan->arena, "%s%.*s", roots[i], SPAN_ARG(span_from(type, 2))));
+        add_alternative(search, candidate, point, name, name);
+    }
+}
+
+static void try_row(Search *search, Candidate *candidate, const LayerPoint *point) {
+    const ClassInfo *class = candidate->class;
+    /* The runtime follows only the JDK's own streams. */
+    bool is_for_jdk = point->layer == LAYER_IO || point->layer == LAYER_STDIO;
+    if ((is_for_jdk && !span_starts_with(class->name, "java")) ||
+        layer_set_has(candidate->settled, point->layer)) {
+        return;
+    }
+    for (Span types = span_of(point->types); types.size;) {
+        Span name = find_type(search, class, span_take_until(&types, ' '));
+        if (name.size || (point->action == ACTION_START && !is_fully_known(search, class))) {
+            bool names_owner = candidate->place == AT_CALL && is_standard(class->name);
+            add_alternative(search, candidate, point, names_owner || !name.size ? class->name : name,
+                            (Span){0});
+            candidate->settled |= 1U << point->layer;
+            return;
+        }
+    }
+    for (Span types = span_of(point->types);
+         types.size && candidate->has_receiver && !is_for_jdk && !is_fully_known(search, class);) {
+        add_guesses(search, candidate, point, span_take_until(&types, ' '));
+    }
+}
+
+/* `*probe` stays NULL if no row fits. */
+static bool find_probe(Search *search, Candidate *candidate, const BuiltIn **probe, Error *error) {
+    if (!hierarchy_ancestors(&search->selection->hierarchy, candidate->class, &search->ancestors, error)) {
+        return false;
+    }
+    search->text.size = 0;
+    MemberRef method = candidate->method;
+    for (const LayerPoint *point = NULL; (point = layer_index_next(search->index, candidate->place,
+                                                                   method.name, method.descriptor, point));) {
+        try_row(search, candidate, point);
+    }
+    if (search->text.size) {
+        Arena *arena = &search->plan->arena;
+        candidate->probe.description = arena_string(arena, buffer_span(&search->text));
+        candidate->probe.takes_receiver = candidate->has_receiver;
+        *probe = memcpy(ARENA_NEW(arena, BuiltIn, 1), &candidate->probe, sizeof(BuiltIn));
+    }
+    return true;
+}
+
+static bool plan_call(Search *search, const ClassInfo *caller, Callee *callee, Error *error) {
+    MemberRef target = callee->target;
+    Arena *arena = &search->selection->hierarchy.arena;
+    search->text.size = 0;
+    java_name_append_method(&search->text, target.owner, target.name, target.descriptor);
+    KnownCallee *known = NULL;
+    HASH_FIND(hh, search->known, search->text.data, search->text.size, known);
+    if (!known) {
+        known = ARENA_NEW(arena, KnownCallee, 1);
+        Span key = arena_copy(arena, buffer_span(&search->text));
+        HASH_ADD_KEYPTR(hh, search->known, key.data, key.size, known);
+        ClassInfo *owner =
+            hierarchy_load(&search->selection->hierarchy, target.owner, caller->archive, error);
+        Candidate candidate = {.class = owner, .method = target, .place = AT_CALL, .has_receiver = true};
+        if (!owner || !find_probe(search, &candidate, &known->probe, error)) {
+            return false;
+        }
+    }
+    callee->probe = known->probe;
+    return true;
+}
+
+static bool may_be_body(const Search *search, const MethodInfo *method) {
+    return method->kind == METHOD_TRACEABLE &&
+           layer_index_next(search->index, IN_BODY, method->name, method->descriptor, NULL);
+}
+
+static bool plan_body(Search *search, ClassInfo *class, MethodInfo *method, Error *error) {
+    Candidate candidate = {.class = class,
+                           .method = {class->name, method->name, method->descriptor},
+                           .place = IN_BODY,
+                           .has_receiver = !(method->access & ACC_STATIC)};
+    bool is_called_from_outside = method_is_virtual(method) || span_is(method->name, "main");
+    return !is_called_from_outside || !may_be_body(search, method) ||
+           find_probe(search, &candidate, &method->entry, error);
+}
+
+static size_t count_parameters(Span descriptor) {
+    Span parameters = {0};
+    Span result;
+    java_name_split_descriptor(descriptor, &parameters, &result);
+    size_t count = 0;
+    while (java_name_take_type(&parameters).size) {
+        count++;
+    }
+    return count;
+}
+
+/* A lambda's body never sees the lambda, so it cannot tell which task it is. */
+static bool is_task_body(const MethodInfo *method) {
+    return span_starts_with(method->descriptor, "()");
+}
+
+static void report_reference(const Search *search, const ClassInfo *host, MemberRef target) {
+    Arena *arena = &search->selection->hierarchy.arena;
+    MethodInfo method = {.name = target.name, .descriptor = target.descriptor};
+    findings_add(search->selection->findings, FINDING_METHOD_REFERENCE,
+                 "%s has a method reference to %s, which no layer can see; a lambda would be traced",
+                 class_info_name(host->name, arena), class_info_method_name(target.owner, &method, arena));
+}
+
+static bool plan_lambda(Search *search, ClassInfo *host, ClassInfo *lambda, Error *error) {
+    const MethodInfo *method = &lambda->methods.items[0];
+    MemberRef target = method->forward->target;
+    VEC_EACH(const Callee, callee, &host->callees) {
+        if (callee->probe && member_ref_equal(callee->target, target)) {
+            report_reference(search, host, target);
+        }
+    }
+    if (is_task_body(method) || !may_be_body(search, method)) {
+        return true;
+    }
+    const BuiltIn *probe = NULL;
+    lambda->archive = host->archive;
+    Candidate candidate = {
+        .class = lambda, .method = {host->name, method->name, method->descriptor}, .place = IN_BODY};
+    if (!find_probe(search, &candidate, &probe, error)) {
+        return false;
+    }
+    MethodInfo *body = probe && span_equal(target.owner, host->name)
+                           ? class_info_find_method(host, target.name, target.descriptor,
+                                                    &search->selection->hierarchy.arena)
+                           : NULL;
+    if (body && body->is_lambda_body &&
+        count_parameters(body->descriptor) >= count_parameters(method->descriptor)) {
+        /* What the lambda captures comes first. */
+        int captured = (int)(count_parameters(body->descriptor) - count_parameters(method->descriptor));
+        BuiltIn *shifted = memcpy(ARENA_NEW(&search->plan->arena, BuiltIn, 1), probe, sizeof *probe);
+        for (size_t i = 0; i < COUNT_OF(shifted->arguments); i++) {
+            shifted->arguments[i] += shifted->arguments[i] == NO_ARGUMENT ? 0 : captured;
+        }
+        body->entry = shifted;
+    } else if (probe) {
+        report_reference(search, host, target);
+    }
+    return true;
+}
+
+static bool plan_class(Search *search, ClassInfo *class, Error *error) {
+    bool planned = true;
+    VEC_EACH(Callee, callee, &class->callees) {
+        planned = planned && plan_call(search, class, callee, error);
+        class->has_built_ins |= callee->probe != NULL;
+    }
+    VEC_EACH(ClassInfo, lambda, &class->lambdas) {
+        planned = planned && plan_lambda(search, class, lambda, error);
+    }
+    VEC_EACH(MethodInfo, method, &class->methods) {
+        planned = planned && plan_body(search, class, method, error);
+        class->has_built_ins |= method->entry != NULL;
+    }
+    return planned;
+}
+
+static void report_idle_layers(const Search *search) {
+    bool are_all = search->index->layers == (1U << LAYER_COUNT) - 1;
+    for (Layer layer = 0; layer < LAYER_TASK && !are_all; layer++) {
+        if (layer_set_has(search->index->layers & ~search->found, layer)) {
+            findings_add(search->selection->findings, FINDING_UNMATCHED_RULE,
+                         "the layer %s has no trace point in the input", layer_names[layer]);
+        }
+    }
+}
+
+bool selection_add_layers(Selection *selection, Plan *plan, Error *error) {
+    Search search = {.selection = selection, .plan = plan, .index = selection->request->layers};
+    bool planned = true;
+    VEC_EACH(InputClass, class, &selection->input->classes) {
+        if (planned && search.index->layers && class->info && selection_may_rewrite(class->info)) {
+            planned = plan_class(&search, class->info, error) ||
+                      archive_error_at(class->archive, class->entry, error);
+        }
+    }
+    if (planned) {
+        report_idle_layers(&search);
+    }
+    HASH_CLEAR(hh, search.known);
+    VEC_FINISH(&search.ancestors);
+    buffer_finish(&search.text);
+    return planned;
+}
