@@ -7,6 +7,8 @@
 #include "trace/record.h"
 #include "trace/stack.h"
 
+#include <assert.h>
+
 typedef struct {
     const Run *run;
     int64_t thread_id;
@@ -69,6 +71,7 @@ static void leave_thread(Replay *replay, Lane *lane, uint64_t last_seen) {
     stack_restart(&shared->stack, lane, last_seen, NULL, 0, last_seen);
     lane->shared = NULL;
     if (--shared->lanes == 0) {
+        assert(replay->stacks);
         HASH_DEL(replay->stacks, shared);
         free(shared->stack.calls);
         buffer_finish(&shared->name);

@@ -8,6 +8,7 @@
 
 enum { BLOCK = 512, SALT = 0x5a17, START_MS = 1000, CLOCK_START = 5000 };
 enum { OUTER = 2, INNER = 3 };
+#define INNER_PROBE "B,ae02,ID,p/A.inner.(I)V"
 
 static struct {
     uint8_t bytes[16 * BLOCK];
@@ -108,7 +109,7 @@ static void begin_file(void) {
     }
     begin_block(2);
     put_key(OUTER, 1, "A,ae00,ID,p/A.outer.()V");
-    put_key(INNER, 1, "B,ae02,ID,p/A.inner.(I)V");
+    put_key(INNER, 1, INNER_PROBE);
     trace_init(&trace);
 }
 
@@ -226,7 +227,7 @@ Test(trace, rows_and_pages_of_one_key_add_up) {
     put_table_record(2, INNER, 14, 5, 0);
     put_table_record(3, INNER, 10, 16, 1);
     cr_assert(load(file.block + BLOCK));
-    const Method *inner = run_key(trace.runs.items[0], INNER).method;
+    const Method *inner = trace_method(&trace, span_of(INNER_PROBE));
     cr_expect_str_eq(inner->name, "p.A.inner(int)");
     cr_expect(inner->totals.calls == 4 && inner->totals.total == 105 && inner->totals.durations == 125);
 }
@@ -254,7 +255,7 @@ Test(trace, kinds_that_a_later_runtime_adds_are_passed_over) {
     cr_expect_eq(expect_calls((Scope){0}, "outer 1 returned 100/100; ").blocks_damaged, 0);
     const Run *run = trace.runs.items[0];
     cr_expect(run->blocks_damaged == 0 && trace.unknown->totals.total == 0);
-    cr_expect_eq(run_key(run, INNER).method->totals.total, 7);
+    cr_expect_eq(trace_method(&trace, span_of(INNER_PROBE))->totals.total, 7);
 }
 
 Test(trace, a_newer_format_is_refused_by_name) {

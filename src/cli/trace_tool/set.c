@@ -57,7 +57,7 @@ static bool assign(Control *control, const char *assignment) {
 }
 
 static void print_control(const char *path, Control control) {
-    char level[] = {control.level >= 'A' && control.level <= 'C' ? control.level : '?', '\0'};
+    char level[] = {(char)(control.level >= 'A' && control.level <= 'C' ? control.level : '?'), '\0'};
     /* In the largest unit that is exact, so that the line can be given back to `set`. */
     static const char *const units[] = {"ns", "us", "ms", "s"};
     uint64_t threshold = control.threshold;
