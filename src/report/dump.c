@@ -117,7 +117,7 @@ static const MethodText *method_text(Dump *dump, const Method *method) {
 static ThreadText *thread_text(Dump *dump, const Thread *thread) {
     ThreadText *text = dump->last_thread;
     ThreadKey key = thread_key(thread);
-    if (text && text->key.run == key.run && text->key.id == key.id) {
+    if (text && memcmp(&text->key, &key, sizeof key) == 0) {
         return text;
     }
     HASH_FIND(hh, dump->threads, &key, sizeof key, text);

@@ -45,15 +45,12 @@ static inline bool view_selects(const View *view, const Method *method) {
 
 /* What tells threads apart, for use as a hash key. */
 typedef struct {
-    uint64_t run;
-    int64_t id;
+    uint8_t bytes[2 * sizeof(uint64_t)];
 } ThreadKey;
 
 static inline ThreadKey thread_key(const Thread *thread) {
     ThreadKey key;
-    memset(&key, 0, sizeof key);
-    key.run = (uintptr_t)thread->run;
-    key.id = thread->id;
+    memcpy(key.bytes, (uint64_t[]){(uintptr_t)thread->run, (uint64_t)thread->id}, sizeof key.bytes);
     return key;
 }
 

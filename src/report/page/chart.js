@@ -2,7 +2,7 @@
 //
 // A frame is {name, start, size, depth, parent, children, failed}, with its children in the order of their
 // starts. A root heads a band of rows. Only the rows in sight become elements.
-/* global element, methodName, methodParts */
+/* global element, fill, methodName, methodParts */
 /* exported Chart, addFrame */
 'use strict';
 
@@ -19,15 +19,19 @@ function addFrame(parent, frame) {
     return frame;
 }
 
-// One colour for each class.
-function hueOf(name) {
-    const [before, main] = methodParts(name);
-    let hash = 0;
-    for (const letter of before + main.split('.')[0]) {
-        hash = (hash * 31 + letter.codePointAt(0)) % 9973;
+const looks = new Map();
+
+// A short label, and one colour for each class. Yellow is kept for matches, and red for errors.
+function lookOf(name) {
+    if (!looks.has(name)) {
+        const [before, label] = methodParts(name);
+        let hash = 0;
+        for (const letter of before + label.split('.')[0]) {
+            hash = (hash * 31 + letter.codePointAt(0)) % 9973;
+        }
+        looks.set(name, {label, hue: 85 + hash * 37 % 230});
     }
-    // Yellow is kept for matches, and red for errors.
-    return 85 + hash * 37 % 230;
+    return looks.get(name);
 }
 
 class Chart {
@@ -49,7 +53,7 @@ class Chart {
             element(
                 'p', {class: 'keys faint'},
                 'Click or Enter zooms in \u00b7 arrows move \u00b7 + and \u2212 or Ctrl and the wheel scale ' +
-                    '\u00b7 N goes to the next match \u00b7 Esc resets \u00b7 a red line marks errors')
+                    '\u00b7 n goes to the next match \u00b7 Esc resets \u00b7 a red line marks errors')
         ];
         this.listen();
     }
@@ -68,7 +72,7 @@ class Chart {
                 this.scale(Math.exp(Math.max(-0.5, Math.min(0.5, event.deltaY / 100))), at);
             }
         }, {passive: false});
-        window.addEventListener('resize', () => this.draw());
+        window.addEventListener('resize', () => this.width !== this.layer.clientWidth && this.draw());
     }
 
     // `home` is the range to open on, and `end` how far one can zoom out.
@@ -111,7 +115,7 @@ class Chart {
 
     // Decides what is drawn in each row.
     layOut() {
-        const width = this.layer.clientWidth;
+        const width = this.width = this.layer.clientWidth;
         const scale = width / (this.range.size || 1);
         this.rows = [];
         this.placed = new Map();
@@ -139,7 +143,7 @@ class Chart {
     draw() {
         this.layOut();
         this.layer.style.height = `${this.rows.length * ROW_PIXELS}px`;
-        this.onRange(this.range, this.layer.clientWidth);
+        this.onRange(this.range, this.width);
         this.paint();
     }
 
@@ -154,16 +158,19 @@ class Chart {
     }
 
     box({frame, left, right}, row) {
-        const label = frame.parent ? methodParts(frame.name)[1] : frame.name;
+        const {label, hue} = frame.parent ? lookOf(frame.name) : {label: frame.name, hue: 0};
         const box = element(
-            'div', {class: 'frame', role: 'treeitem', 'aria-level': frame.depth + 1, 'aria-label': label},
-            right - left >= LABEL_FROM_PIXELS ? label : '');
+            'div', {class: 'frame', role: 'treeitem', 'aria-level': frame.depth + 1, 'aria-label': label});
+        if (right - left >= LABEL_FROM_PIXELS) {
+            box.classList.add('labelled');
+            fill(box, {}, [label]);
+        }
         box.frame = frame;
         box.classList.toggle('root', !frame.parent);
         box.classList.toggle('match', frame.match);
         box.classList.toggle('failed', Boolean(frame.failed));
         box.style.cssText =
-            `left:${left}px;width:${right - left}px;top:${row * ROW_PIXELS}px;--hue:${hueOf(frame.name)}`;
+            `left:${left}px;width:${right - left - 1}px;top:${row * ROW_PIXELS}px;--hue:${hue}`;
         if (frame === this.selected) {
             box.id = `${this.id}-selected`;
             box.setAttribute('aria-selected', true);

@@ -1,6 +1,6 @@
 // Building elements, and writing names and numbers as the terminal views do. Text from the trace enters the
-// page only through element(), as text nodes.
-/* exported element, graphic, count, duration, percent, methodParts, methodName, sentence */
+// page only through fill(), as text nodes.
+/* exported element, fill, graphic, count, duration, percent, methodParts, methodName, sentence */
 'use strict';
 
 // Characters that would hide or reorder the text around them.
