@@ -19,21 +19,21 @@ _prftrace() {
     report) options="$reads --format --walltime --sort --group --limit" ;;
     tree) options="$reads --format --walltime --callers --depth --min" ;;
     slow) options="$reads --format --walltime --limit --depth --min --unfinished" ;;
-    errors) options="$reads --format --limit" ;;
+    errors | sql) options="$reads --format --limit" ;;
     diff) options="$reads --format --walltime --by --fail-over --noise --limit" ;;
     html) options="$reads --walltime" ;;
     dump) options="$reads --name --cut" ;;
-    export) options="$reads --format --shortest" formats='chrome folded' ;;
+    export) options="$reads --format --shortest" formats='chrome folded otlp' ;;
     set) options='--all --process' words='level= threshold= cpu= adaptive=' ;;
     esac
 
     if [ "$COMP_CWORD" = 1 ]; then
-        words='report tree slow errors diff html dump export set'
+        words='report tree slow errors sql diff html dump export set'
         [[ $word != -* ]] || words='--help --version'
     else
         case $previous in
         --sort | -s | --by) words=$metrics ;;
-        --group | -g) words='method id class package' ;;
+        --group | -g) words='method id class package layer endpoint' ;;
         --format) words=$formats ;;
         --name) words='signature method class package' ;;
         --cut) words='front back center none' ;;

@@ -227,7 +227,7 @@ Test(trace, rows_and_pages_of_one_key_add_up) {
     put_table_record(2, INNER, 14, 5, 0);
     put_table_record(3, INNER, 10, 16, 1);
     cr_assert(load(file.block + BLOCK));
-    const Method *inner = trace_method(&trace, span_of(INNER_PROBE));
+    const Method *inner = trace_method(&trace, span_of(INNER_PROBE)).method;
     cr_expect_str_eq(inner->name, "p.A.inner(int)");
     cr_expect(inner->totals.calls == 4 && inner->totals.total == 105 && inner->totals.durations == 125);
 }
@@ -255,7 +255,7 @@ Test(trace, kinds_that_a_later_runtime_adds_are_passed_over) {
     cr_expect_eq(expect_calls((Scope){0}, "outer 1 returned 100/100; ").blocks_damaged, 0);
     const Run *run = trace.runs.items[0];
     cr_expect(run->blocks_damaged == 0 && trace.unknown->totals.total == 0);
-    cr_expect_eq(trace_method(&trace, span_of(INNER_PROBE))->totals.total, 7);
+    cr_expect_eq(trace_method(&trace, span_of(INNER_PROBE)).method->totals.total, 7);
 }
 
 Test(trace, a_newer_format_is_refused_by_name) {

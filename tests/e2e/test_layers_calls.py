@@ -1,0 +1,230 @@
+"""The layers that the JDK and Debian's libraries implement, and what prfinstrument says about layers."""
+
+import shutil
+
+import pytest
+from harness import (
+    DEBIAN_JARS,
+    EVERYTHING,
+    class_path,
+    compile_sources,
+    default_jdk,
+    dump,
+    files_under,
+    instrument,
+    listed,
+    make_jar,
+    prfinstrument,
+    prftrace,
+    report,
+    verify,
+)
+from layers import TOMCAT, assert_no_secret, event_ids, layer_calls, pairs, read
+
+DATABASE = tuple(DEBIAN_JARS / f"{name}.jar" for name in ("h2", "HikariCP", "slf4j-api", "slf4j-nop"))
+
+
+@pytest.fixture
+def classes(program):
+    return program("layers", libraries=DATABASE + TOMCAT)
+
+
+def run_both(classes, folder, layers, main, jdk=None, level="B"):
+    prfinstrument(classes, "out", "--layers", layers, "--strict", cwd=folder)
+    before, after = (
+        (jdk or default_jdk()).java(
+            f"-Dprf.level={level}", "-cp", class_path(own, *DATABASE, *TOMCAT), main, cwd=folder
+        )
+        for own in (classes, "out")
+    )
+    assert before.stdout and (after.stdout, after.stderr) == (before.stdout, before.stderr)
+    assert_no_secret(folder)
+
+
+STATEMENTS = {
+    "create table t(a varchar, b varchar)": (1, 0),
+    "insert into t values (?, ?)": (8, 0),
+    "update t set b = ?; delete from t": (1, 0),
+    "call abs(?)": (1, 0),
+    "select nothing from t where a = ?": (1, 1),
+}
+
+
+def statements(folder):
+    return {row["sql"]: (row["calls"], row["errors"]) for row in read(folder, "sql")["statements"]}
+
+
+def test_jdbc_with_the_pool_and_the_driver_outside_the_input(classes, tmp_path):
+    run_both(classes, tmp_path, "jdbc", "l.Jdbc")
+    assert statements(tmp_path) == STATEMENTS
+    counts = layer_calls(tmp_path, "jdbc")
+    assert {name: count for name, count in counts.items() if " " not in name} == {
+        **dict.fromkeys(["DriverManager.getConnection", "DataSource.getConnection"], (1, 0)),
+        **dict.fromkeys(["Connection.commit", "Connection.rollback", "Connection.prepareCall"], (1, 0)),
+        "Connection.close": (2, 0),
+        "Connection.prepareStatement": (2, 1),
+    }
+    assert event_ids(tmp_path, "jdbc") == pairs("8c00 8c20 8c22 8c24 8c26 8c28 8c80 8c82 8c86 8cc4 8cc6 8d02")
+
+
+def test_jdbc_counts_once_through_a_rewritten_pool_and_driver(classes, tmp_path):
+    shutil.copytree(classes, tmp_path / "in/classes")
+    for jar in DATABASE:
+        shutil.copy(jar, tmp_path / "in")
+    prfinstrument("in", "out", "--layers", "all", cwd=tmp_path)
+    default_jdk().java("-cp", "out/classes:out/*", "l.Jdbc", cwd=tmp_path)
+    assert statements(tmp_path) == STATEMENTS
+    assert layer_calls(tmp_path, "jdbc")["Connection.commit"] == (1, 0)
+
+
+MASKS = {
+    "select  a1,\n b_2 from t3 where x = 'it''s secret' and y=-1.5e+3 or z=0xFF": "select a1, b_2 from t3 where x = ? and y=-? or z=?",
+    "select 1 -- secret\nfrom /* 'secret */ dual": "select ? from dual",
+    "select a from t where b in (1, 2,3) and c IN ( ?, ? ) and d in (?)": "select a from t where b in (?, ...) and c IN (?, ...) and d in (?)",
+    "select $1, $$secret$$, $x$ $$ secret $x$, N'secret', q'[it's secret]' from t": "select $1, ?, ?, N?, ? from t",
+    "update t set a = 'it\\'s secret', b = 'secret'": "update t set a = ? ...",
+    "select a from t where b like 'secret%' escape '\\' and c = 'secret\\\\' order by a": "select a from t where b like ? escape ? and c = ? order by a",
+    'select "A", t."B" from "T" where "C" = "secret" or d between "secret" and "secret"': 'select "A", t."B" from "T" where "C" = ? or d between ? and ?',
+    'insert into t ("a", `b 1`) values ("secret", "secret")': 'insert into t ("a", `b 1`) values (?, ?)',
+    "create user u identified by secret": "create user u identified by ?",
+    'alter user u password "secret"': "alter user u password ?",
+    "select password from users # secret": "select password from users",
+    "select /* a /* b */ secret */ c": "select ? ...",
+    "delete from t where a = 'secret": "delete from t where a = ?",
+}
+
+
+def test_sql_is_masked_before_it_is_stored(classes, tmp_path):
+    prfinstrument(classes, "out", "--layers", "jdbc", cwd=tmp_path)
+    default_jdk().java("-cp", class_path("out", *DATABASE), "l.RunSql", *MASKS, cwd=tmp_path)
+    assert set(statements(tmp_path)) == set(MASKS.values())
+    assert_no_secret(tmp_path)
+
+
+def test_distinct_texts_are_bounded(classes, tmp_path):
+    prfinstrument(classes, "out", "--layers", "web,jdbc", cwd=tmp_path)
+    small = "-Xmx24m", "-cp", class_path("out", *DATABASE, *TOMCAT)
+    default_jdk().java(*small, "l.RunSql", 10_000, cwd=tmp_path)
+    assert len(statements(tmp_path)) == 4001 and statements(tmp_path)["(other)"] == (6000, 6000)
+    default_jdk().java(*small, "l.Crawl", cwd=tmp_path)
+    endpoints = {
+        row["endpoint"]: row["calls"] for row in read(tmp_path, "report", "-g", "endpoint")["groups"]
+    }
+    assert len(endpoints) == 1001 and endpoints["(other)"] == 999_000
+
+
+def test_io_stdio_and_process(classes, tmp_path, jdk):
+    run_both(classes, tmp_path, "io,stdio,process", "l.Io", jdk)
+    assert layer_calls(tmp_path, "io") == {
+        "BufferedReader.readLine file": (2, 0),
+        **dict.fromkeys(
+            [
+                "PrintWriter.println file",
+                "PrintWriter.close file",
+                "Files.readAllBytes file",
+                "FileChannel.read file",
+            ],
+            (1, 0),
+        ),
+        **dict.fromkeys(["PrintStream.println socket", "BufferedReader.readLine socket"], (1, 0)),
+    }
+    records = [(record["Event"], record["INT"]) for record in dump(tmp_path)]
+    assert records[0] == ("0x8ffe", "process")
+    assert records[-5:] == [
+        ("0x9c00", "out"),
+        ("0x9c01", "out"),
+        ("0x9c00", "err"),
+        ("0x9c01", "err"),
+        ("0x8fff", "process"),
+    ]
+
+
+def test_io_stands_for_the_default_wall_time_list(classes, tmp_path):
+    instrument(classes, tmp_path / "out", "l.Io,IO,false", "--layers", "io,stdio")
+    default_jdk().java("-Dprf.cpu=true", "-cp", "out", "l.Io", cwd=tmp_path)
+    rows = report(tmp_path, "--id", "io")
+    assert rows and all(row["charged_ns"] == row["total_ns"] for row in rows.values())
+    prftrace("report", "--id", "stdio", status=1, cwd=tmp_path)  # level B
+
+
+def test_jndi(classes, tmp_path):
+    run_both(classes, tmp_path, "jndi", "l.Jndi")
+    assert layer_calls(tmp_path, "jndi") == {
+        **dict.fromkeys(
+            [
+                "InitialContext.lookup env/greeting",
+                "InitialContext.list env",
+                "InitialContext.listBindings env",
+            ],
+            (1, 0),
+        ),
+        "InitialContext.lookup unknown://...": (1, 1),
+    }
+    assert event_ids(tmp_path, "jndi") == pairs("8603 8605 8607")
+
+
+def test_a_call_on_an_unknown_type_is_judged_when_it_runs(tmp_path):
+    sources = {
+        "vendor/Door": "package vendor; public class Door { public void close() {} }",
+        "p/Main": """package p; public class Main { public static void main(String[] arguments) throws Exception {
+            new vendor.Door().close();
+            ((org.h2.jdbc.JdbcConnection)java.sql.DriverManager.getConnection("jdbc:h2:mem:")).close(); } }""",
+    }
+    classes = compile_sources(tmp_path, sources, libraries=DATABASE)
+    make_jar(tmp_path / "in.jar", {"p/Main.class": files_under(classes)["p/Main.class"]})
+    prfinstrument("in.jar", "out.jar", "--layers", "all", cwd=tmp_path)
+    default_jdk().java("-cp", class_path("out.jar", classes, *DATABASE), "p.Main", cwd=tmp_path)
+    assert layer_calls(tmp_path, "jdbc") == {
+        "DriverManager.getConnection": (1, 0),
+        "Connection.close": (1, 0),
+    }
+
+
+def test_what_cannot_be_seen_is_said(tmp_path):
+    source = "package p; class A { AutoCloseable f(java.sql.Connection c) throws Exception { c.close(); return c::commit; } }"
+    result = prfinstrument(
+        compile_sources(tmp_path, {"p/A": source}), "out", "--layers", "JDBC, jms", cwd=tmp_path
+    )
+    assert "p.A has a method reference to java.sql.Connection.commit()" in result.stderr
+    assert (
+        "the layer jms has no trace point" in result.stderr
+        and "Traced 1 built-in point in 1 class" in result.stderr
+    )
+    assert (
+        "'ejb' is no layer"
+        in prfinstrument("classes", "out", "--layers", "web,ejb", status=2, cwd=tmp_path).stderr
+    )
+
+
+def test_list_shows_the_points(classes, tmp_path):
+    points = listed(classes, "l.Io.main(*),IO,false", tmp_path, "--layers", "jdbc")
+    assert points["java.sql.Connection.commit()"] == ("jdbc", "0x8c22", "A", 0)
+    assert points["l.Io.main(java.lang.String[])"] == ("IO", "0xae00", "A", 1)
+
+
+def test_layers_are_never_added_twice(classes, tmp_path):
+    jar = make_jar(tmp_path / "in.jar", classes)
+    first = instrument(jar, tmp_path / "once.jar", EVERYTHING, "--layers", "all").stderr
+    second = instrument(
+        tmp_path / "once.jar", tmp_path / "twice.jar", EVERYTHING, "--layers", "all", "--strict"
+    ).stderr
+    assert (tmp_path / "twice.jar").read_bytes() == (tmp_path / "once.jar").read_bytes()
+    assert first.splitlines()[1][:-1] in second
+    instrument(jar, tmp_path / "plain.jar", EVERYTHING)
+    for source, options in (
+        ("once.jar", ()),
+        ("once.jar", ("--layers", "jdbc")),
+        ("plain.jar", ("--layers", "all")),
+    ):
+        assert (
+            "different plan"
+            in instrument(tmp_path / source, tmp_path / "x.jar", EVERYTHING, *options, status=1).stderr
+        )
+
+
+def test_libraries_still_verify_with_all_layers(program, tmp_path, jdk):
+    jars = [DEBIAN_JARS / "guava.jar", *DATABASE[:2], TOMCAT[0]]
+    for jar in jars:
+        instrument(jar, tmp_path / jar.name, EVERYTHING, "--constructors", "--layers", "all")
+    linked, changes = verify(jdk, program("verifier"), [(jar, tmp_path / jar.name) for jar in jars], DATABASE)
+    assert changes == [] and linked > 1900

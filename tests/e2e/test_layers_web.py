@@ -1,0 +1,161 @@
+"""Requests in a real Tomcat: their counts, their identity, and their work on other threads."""
+
+import json
+
+import pytest
+from harness import PROGRAMS, ROOT, default_jdk, dump, http_get, prfinstrument, prftrace, run
+from layers import (
+    LINKED,
+    TOMCAT,
+    UNLINKED,
+    check_site_counts,
+    layer_calls,
+    read,
+    serve,
+    slow_requests,
+    visit_site,
+)
+
+pytestmark = pytest.mark.skipif(default_jdk().version < 11, reason="Tomcat 10 needs Java 11")
+
+
+def test_the_site(tmp_path):
+    visit_site(tmp_path, PROGRAMS / "webapp", TOMCAT)
+    check_site_counts(tmp_path)
+    requests = {rows[0]["path"]: rows for rows in slow_requests(tmp_path)}
+    statuses = {path: requests[path][0]["status"] for path in ("/forward", "/status/503", "/throw", "/later")}
+    assert statuses == {"/forward": 201, "/status/503": 503, "/throw": None, "/later": None}
+    check_hand_offs(requests)
+    check_identity(tmp_path, requests)
+    check_spans(tmp_path, requests)
+
+
+def check_hand_offs(requests):
+    def outcome(way):
+        rows = requests[f"/hand/{way}"]
+        return sum(row["calls"] for row in rows if row["id"] == "work"), len(rows[0]["unlinked"])
+
+    assert {way: outcome(way) for way in [*LINKED, *UNLINKED]} == {
+        **dict.fromkeys(LINKED, (1, 0)),
+        **dict.fromkeys(UNLINKED, (0, 1)),
+    }
+    (task,) = [row for row in requests["/hand/future"] if row["method"].startswith("task")]
+    assert task["calls"] == 3 and task["thread"].startswith("pool-")
+    assert list(requests["/hand/thread"][0]["unlinked"])[0].startswith(
+        "java.lang.Thread.start() in site.HandOffs.hand("
+    )
+    assert list(requests["/hand/submit"][0]["layers_ns"]) == ["web", "task", "application"]
+
+
+def check_identity(folder, requests):
+    adopted = requests["/a/77/{id}/reset/{id}"][0]
+    assert (adopted["method"], adopted["trace_id"]) == (
+        "GET /a/{id}/{id}/reset/{id}",
+        "0af7651916cd43dd8448eb211c80319c",
+    )
+    assert len({rows[0]["trace_id"] for rows in requests.values()}) == len(requests)
+    assert requests["/bad"][0]["trace_id"].startswith("7f000001")
+
+    def root(record):
+        return record["RootAP IP"], record["RootAP PID"], record["RootAP CommNo."]
+
+    records = dump(folder)
+    roots = {
+        record["OPR"]: root(record)
+        for record in records
+        if record["Event"] == "0x8200" and record["INT"] == "GET"
+    }
+    assert roots["/a/77/{id}/reset/{id}"] == ("10.247.101.25", str(0x16CD43DD), "0x8448eb211c80319c")
+    work = [root(record) for record in records if record["INT"] == "work" and record["Event"] == "0xae00"]
+    nobody = [("0.0.0.0", "0", "0x" + "0" * 16)] * len(UNLINKED)
+    assert work == [roots[f"/hand/{way}"] for way in LINKED] + nobody + [roots["/hand/null"]]
+    assert [(r["OPR"], r["Rc"]) for r in records if r["Event"] == "0x8300"][:3] == [
+        ("201", "0"),
+        ("404", "0"),
+        ("503", "1"),
+    ]
+
+
+def check_spans(folder, requests):
+    lines = prftrace("export", "--format", "otlp", cwd=folder).stdout
+    assert lines == prftrace("export", "--format", "otlp", cwd=folder).stdout
+    spans = [
+        span
+        for line in lines.splitlines()
+        for span in json.loads(line)["resourceSpans"][0]["scopeSpans"][0]["spans"]
+    ]
+    ids = {(span["traceId"], span["spanId"]) for span in spans}
+    assert len(ids) == len(spans)
+    strangers = [
+        s["parentSpanId"]
+        for s in spans
+        if "parentSpanId" in s and (s["traceId"], s["parentSpanId"]) not in ids
+    ]
+    assert strangers == ["b7ad6b7169203331"]
+    names = [span["name"] for span in spans if span["traceId"] == requests["/hand/submit"][0]["trace_id"]]
+    assert sorted(names) == sorted(row["method"] for row in requests["/hand/submit"])
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("store")
+    run(ROOT / "examples/web/build", cwd=folder)
+    prfinstrument("store.war", "traced.war", "--layers", "all", "--strict", cwd=folder)
+    return folder
+
+
+def visit_store(store, folder, visits, *properties):
+    with serve(folder, *properties, "-jar", store / "server.jar", store / "traced.war") as port:
+        assert http_get(port, "/customers/1")[0] == 200
+        for _ in range(visits):
+            assert http_get(port, "/orders")[1].startswith("1 Customer 2\n")
+        for customer in range(2, 21):
+            assert http_get(port, f"/customers/{customer}")[0] == 200
+
+
+def test_the_walk_through(store, tmp_path):
+    visit_store(store, tmp_path, 30)
+    statements = read(tmp_path, "sql")["statements"]
+    (loop,) = [row for row in statements if row["n_plus_one"]]
+    assert (loop["sql"], loop["calls"], loop["requests"], loop["calls_per_request"]) == (
+        "select name from customer where id = ?",
+        600,
+        30,
+        20,
+    )
+    assert loop["issued_by"].startswith("store.Orders.nameOf(") and loop["endpoint"] == "GET /orders"
+    assert sorted(row["calls"] for row in statements) == [1, 1, 1, 1, 1, 20, 30, 600]
+    assert "N+1 in 30 of 30 requests: store.Orders.nameOf(" in prftrace("sql", cwd=tmp_path).stdout
+
+    slowest = slow_requests(tmp_path)[0]
+    assert slowest[0]["path"] == "/customers/13"
+    task = next(index for index, row in enumerate(slowest) if row["method"].startswith("task"))
+    query = max(slowest[task:], key=lambda row: row["self_ns"])
+    assert (
+        slowest[task]["thread"].startswith("pool-") and "from purchase a join purchase b" in query["method"]
+    )
+
+    endpoints = {
+        row["endpoint"]: row["calls"] for row in read(tmp_path, "report", "-g", "endpoint")["groups"]
+    }
+    assert endpoints == {"GET /orders": 30, "GET /customers/{id}": 20}
+    layers = {row["layer"]: row["calls"] for row in read(tmp_path, "report", "-g", "layer")["groups"]}
+    assert layers == {
+        "web": 101,
+        "task": 40,
+        "jdbc": sum(calls for calls, _ in layer_calls(tmp_path, "jdbc").values()),
+        "process": 1,
+    }
+    assert layer_calls(tmp_path, "jdbc")["DataSource.getConnection"] == (51, 0)
+    assert b"correct-horse" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
+
+
+@pytest.mark.parametrize("setting", ["size=256k", "threshold=20ms"])
+def test_totals_and_the_slow_request_outlast_the_events(store, tmp_path, setting):
+    visit_store(store, tmp_path, 600, f"-Dprf.{setting}")
+    document = read(tmp_path, "sql")
+    assert max(row["calls"] for row in document["statements"]) == 12_000
+    assert any("events that remain" in note for note in document["notes"])
+    (slow,) = [rows for rows in slow_requests(tmp_path) if rows[0]["path"] == "/customers/13"]
+    assert any("from purchase a join" in row["method"] for row in slow)
+    assert all(r["RootAP PID"] != "0" for r in dump(tmp_path, "--thread", "http-*"))

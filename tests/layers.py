@@ -1,0 +1,129 @@
+"""What the tests of the layers share: reading their calls, and the checks of a web application."""
+
+import json
+import re
+
+from harness import (
+    DEBIAN_JARS,
+    ROOT,
+    class_path,
+    compile_java,
+    default_jdk,
+    dump,
+    files_under,
+    http_get,
+    instrument,
+    make_jar,
+    prftrace,
+    report,
+    server,
+)
+
+TOMCAT = tuple(DEBIAN_JARS / f"tomcat10-{name}.jar" for name in ("embed-core", "annotations-api"))
+TRACEPARENT = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
+LINKED = {
+    "submit": "done",
+    "failing": "java.io.IOException: done",
+    "all": "done",
+    "schedule": "done",
+    "future": "abdone",
+    "literal": "",
+    "job": "",
+    "watchedsubmit": "true",
+}
+UNLINKED = {"kept": "", "thread": "", "watchedliteral": "true"}
+
+
+def read(folder, *arguments):
+    return json.loads(prftrace(*arguments, "--format", "json", cwd=folder).stdout)
+
+
+def layer_calls(folder, layer):
+    """(calls, errors) by name, without packages and parameters."""
+    counts = {}
+    for name, row in report(folder, "--id", layer).items():
+        short = re.sub(r"^[a-z.]+\.(\w+\.\w+)\(.*?\)", r"\1", name)
+        calls, errors = counts.get(short, (0, 0))
+        counts[short] = calls + row["calls"], errors + row["errors"]
+    return counts
+
+
+def event_ids(folder, layer):
+    return {record["Event"][2:] for record in dump(folder, "--id", layer)}
+
+
+def pairs(entries, step=1):
+    return {f"{int(entry, 16) + exit:04x}" for entry in entries.split() for exit in (0, step)}
+
+
+def assert_no_secret(folder):
+    (trace,) = folder.glob("prf-trace/*/trace.prf")
+    assert re.findall(rb"(?i).{0,40}secret.{0,40}", trace.read_bytes()) == []
+
+
+def slow_requests(folder):
+    """Each request's rows, the root first."""
+    requests = {}
+    for row in read(folder, "slow", "-n", 0)["calls"]:
+        requests.setdefault(row["rank"], []).append(row)
+    return list(requests.values())
+
+
+def serve(folder, *arguments):
+    java = default_jdk().home / "bin/java", "-XX:TieredStopAtLevel=1"
+    return server(*java, *arguments, ready=r"Serving on port (\d+)\.", cwd=folder)
+
+
+def visit_site(folder, sources, tomcat):
+    """Traces tests/programs/webapp in `tomcat`, and checks each answer."""
+    classes = files_under(compile_java(sources, folder / "classes", libraries=tomcat))
+    make_jar(folder / "in.war", {f"WEB-INF/classes/{name}": content for name, content in classes.items()})
+    instrument(
+        folder / "in.war",
+        folder / "out.war",
+        "site.HandOffs.work(),work,false",
+        "--layers",
+        "web,process",
+        "--strict",
+    )
+    launcher = compile_java(ROOT / "examples/web/server", folder / "server", libraries=tomcat)
+    with serve(folder, "-Dprf.level=B", "-cp", class_path(launcher, *tomcat), "Server", "out.war") as port:
+        for path, status in (
+            ("/forward", 201),
+            ("/status/404", 404),
+            ("/status/503", 503),
+            ("/throw", 500),
+            ("/session", 200),
+            ("/later", 202),
+        ):
+            assert http_get(port, path)[0] == status
+        for way, answer in {**LINKED, **UNLINKED, "null": "done"}.items():
+            assert http_get(port, f"/hand/{way}") == (200, answer)
+        secrets = {"Authorization": "Bearer secret-header", "Cookie": "JSESSIONID=secret-cookie"}
+        path = (
+            "/a;x=secret-1/77/secret@example.org/reset/9secret8f7e6d5c4b3a;jsessionid=secret-2?key=secret-3"
+        )
+        assert http_get(port, path, traceparent=TRACEPARENT, **secrets) == (200, "ok")
+        assert http_get(port, "/bad", traceparent=TRACEPARENT.replace("0af", "xaf")) == (200, "ok")
+
+
+def check_site_counts(folder):
+    counts = layer_calls(folder, "web")
+    requests = 6 + len(LINKED) + len(UNLINKED) + 3
+    assert sum(calls for name, (calls, _) in counts.items() if name.startswith("GET")) == requests
+    assert (counts["GET /status/{id}"], counts["GET /throw"], counts["GET /later"]) == (
+        (2, 1),
+        (1, 1),
+        (1, 0),
+    )
+    # A forward and an asynchronous dispatch reach the servlet again; service() and doGet() count once.
+    assert counts["servlet site.Site"] == (requests + 2, 1)
+    assert [count for name, count in counts.items() if name.startswith("filter")] == [(requests, 1)]
+    assert (
+        counts["RequestDispatcher.forward"]
+        == counts["HttpSessionListener.sessionCreated site.Hooks"]
+        == (1, 0)
+    )
+    assert event_ids(folder, "web") == pairs("8200 8202 8203 8206 8210 8211 8212", 0x100)
+    assert layer_calls(folder, "process") == {"process started": (1, 0)}
+    assert_no_secret(folder)
