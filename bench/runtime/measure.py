@@ -84,17 +84,15 @@ class Bench:
             name = result["benchmark"].split(".")[-1]
             times[name] += result["primaryMetric"]["rawData"][0]
             allocated[name] = result["secondaryMetrics"]["gc.alloc.rate.norm"]["score"]
-        summaries: list[Callable[[list[float]], float]] = [statistics.median, min]
         rows = []
         for name in filter(times.__contains__, CASES):
-            row = [CASES[name]]
-            for summary in summaries:
-                row += [
-                    f"{summary(times[name]):.1f}",
-                    f"{summary(times[name]) / summary(times['floor']):.2f}",
-                ]
-            rows.append([*row, f"{allocated[name]:.1f}"])
-        heading = ["Call", "Median, ns", "x floor", "Best, ns", "x floor", "Bytes allocated"]
+            median = statistics.median(times[name])
+            ratio = median / statistics.median(times["floor"])
+            best = min(times[name])
+            rows.append(
+                [CASES[name], f"{median:.1f}", f"{ratio:.2f}", f"{best:.1f}", f"{allocated[name]:.1f}"]
+            )
+        heading = ["Call", "Median, ns", "x floor", "Best, ns", "Bytes allocated"]
         print_table(f"One call, on {threads} thread(s)", heading, rows)
 
     def disk(self) -> None:
