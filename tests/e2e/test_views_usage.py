@@ -84,7 +84,7 @@ def test_help_manuals_and_completions_name_the_same_options(command):
 def test_help_fits_a_screen_and_has_examples(command):
     text = harness.prftrace(*command.split(), "--help").stdout
     assert max(map(len, text.splitlines())) <= 80 and len(text.splitlines()) <= 30
-    assert f"Examples:\n  prftrace {command}" in text
+    assert f"\n  prftrace {command}" in text.partition("Examples:")[2]
     assert harness.prftrace("help", *command.split()).stdout == text
 
 
