@@ -86,7 +86,7 @@ def compile_java(sources, classes, release=8, libraries=(), jdk=None, lint=True)
     classes.mkdir(parents=True, exist_ok=True)
     (jdk or default_jdk()).javac(
         *("--release", release, "-g", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"),
-        *(("-Xlint:all,-options", "-Werror") if lint else ("-nowarn",)),
+        *(("-Xlint:all,-options,-classfile", "-Werror") if lint else ("-nowarn",)),
         *("-cp", class_path(classes, *libraries), "-d", classes),
         *sorted(Path(sources).rglob("*.java")),
     )

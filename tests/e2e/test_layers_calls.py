@@ -17,7 +17,6 @@ from harness import (
     prfinstrument,
     prftrace,
     report,
-    verify,
 )
 from layers import TOMCAT, assert_no_secret, event_ids, layer_calls, pairs, read
 
@@ -220,11 +219,3 @@ def test_layers_are_never_added_twice(classes, tmp_path):
             "different plan"
             in instrument(tmp_path / source, tmp_path / "x.jar", EVERYTHING, *options, status=1).stderr
         )
-
-
-def test_libraries_still_verify_with_all_layers(program, tmp_path, jdk):
-    jars = [DEBIAN_JARS / "guava.jar", *DATABASE[:2], TOMCAT[0]]
-    for jar in jars:
-        instrument(jar, tmp_path / jar.name, EVERYTHING, "--constructors", "--layers", "all")
-    linked, changes = verify(jdk, program("verifier"), [(jar, tmp_path / jar.name) for jar in jars], DATABASE)
-    assert changes == [] and linked > 1900

@@ -146,7 +146,8 @@ def test_the_walk_through(store, tmp_path):
         "jdbc": sum(calls for calls, _ in layer_calls(tmp_path, "jdbc").values()),
         "process": 1,
     }
-    assert layer_calls(tmp_path, "jdbc")["DataSource.getConnection"] == (51, 0)
+    borrowed = read(tmp_path, "report", "--method", "getConnection", "--thread", "http-*")["methods"]
+    assert [row["calls"] for row in borrowed] == [30]
     assert b"correct-horse" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
 
 

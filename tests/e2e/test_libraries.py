@@ -36,7 +36,9 @@ def test_h2_runs_a_script_as_before(tmp_path):
 def test_every_class_still_verifies(program, tmp_path, jdk, name, least):
     if name == "h2" and jdk.version == 8:
         pytest.skip("Debian compiles H2 for a newer JDK")
-    instrument(DEBIAN_JARS / f"{name}.jar", tmp_path / "out.jar", EVERYTHING, "--constructors")
+    instrument(
+        DEBIAN_JARS / f"{name}.jar", tmp_path / "out.jar", EVERYTHING, "--constructors", "--layers", "all"
+    )
     linked, changes = verify(jdk, program("verifier"), [(DEBIAN_JARS / f"{name}.jar", tmp_path / "out.jar")])
     assert changes == []
     assert linked >= least

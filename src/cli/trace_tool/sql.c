@@ -12,8 +12,8 @@ int command_sql(int argc, char **argv) {
         .usage = "sql [DIR] [OPTION]...",
         .about = "The SQL statements by total time, with their calls per request. One that a\n"
                  "request runs in a loop is flagged N+1, with the method that issues it.",
-        .examples = "  prfinstrument app.war traced.war --layers web,jdbc\n"
-                    "  prftrace sql\n",
+        .examples = "  prftrace sql\n"
+                    "  prftrace sql --method '*from customer*' --format json\n",
     };
     options_add(&line, &option, 1);
     Session session = {.writes_table = true};

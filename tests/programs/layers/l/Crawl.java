@@ -14,6 +14,7 @@ public final class Crawl extends HttpServlet {
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) {}
 
+    @SuppressWarnings("deprecation")
     public static void main(String[] arguments) throws IOException, ServletException {
         Request request = new Request(null);
         request.setCoyoteRequest(new org.apache.coyote.Request());

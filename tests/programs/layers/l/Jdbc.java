@@ -14,12 +14,12 @@ public final class Jdbc {
     private Jdbc() {}
 
     private static void use(Connection connection) throws SQLException {
+        connection.createStatement().execute("create table t(a varchar, b varchar)");
         connection.setAutoCommit(false);
         try (Statement plain = connection.createStatement();
              PreparedStatement insert =
                  connection.prepareStatement("insert into t values (?, 'secret-literal')");
              CallableStatement call = connection.prepareCall("call abs(?)")) {
-            plain.execute("create table t(a varchar, b varchar)");
             for (int i = 0; i < 7; i++) {
                 insert.setString(1, "secret-bound");
                 insert.executeUpdate();
