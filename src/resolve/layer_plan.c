@@ -170,9 +170,14 @@ static bool find_probe(Search *search, Candidate *candidate, const BuiltIn **pro
     return true;
 }
 
-static bool plan_call(Search *search, const ClassInfo *caller, Callee *callee, Error *error) {
+static bool plan_call(Search *search, ClassInfo *caller, Callee *callee, Error *error) {
     MemberRef target = callee->target;
     Arena *arena = &search->selection->hierarchy.arena;
+    /* A driver that calls its own commit() is not being called. */
+    if (span_equal(target.owner, caller->name) &&
+        class_info_find_method(caller, target.name, target.descriptor, arena)) {
+        return true;
+    }
     search->text.size = 0;
     java_name_append_method(&search->text, target.owner, target.name, target.descriptor);
     KnownCallee *known = NULL;

@@ -56,11 +56,10 @@ def test_jpa_in_hibernate(tmp_path):
         whole=True,
     )
     assert output == "false true\n0\n1\n"
-    entity = "persist lock refresh find remove merge getReference"
+    entity = "persist lock refresh contains find remove merge getReference"
     assert layer_calls(tmp_path, "jpa") == {
         **once(" ".join(f"EntityManager.{name}" for name in entity.split()), "e.Main$Book"),
         **once("EntityManager.flush EntityTransaction.commit EntityTransaction.rollback"),
-        "EntityManager.contains e.Main$Book": (2, 0),  # Hibernate's refresh makes one of them
         **once("Query.executeUpdate Query.getResultList"),
     }
     assert event_ids(tmp_path, "jpa") == pairs(
