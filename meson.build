@@ -25,3 +25,17 @@ endif
 if get_option('fuzz')
   subdir('tests/fuzz')
 endif
+
+datadir = get_option('datadir')
+foreach program : ['prfinstrument', 'prftrace']
+  install_man('docs/man/@0@.1'.format(program))
+  install_data(
+    'completions/@0@.bash'.format(program),
+    rename: program,
+    install_dir: datadir / 'bash-completion/completions',
+  )
+  install_data('completions/_' + program, install_dir: datadir / 'zsh/site-functions')
+endforeach
+docdir = datadir / 'doc' / meson.project_name()
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: docdir)
+install_subdir('docs', exclude_directories: ['man'], install_dir: docdir)
