@@ -4,6 +4,7 @@
 _prftrace() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command=${COMP_WORDS[1]}
     local metrics='total self calls errors mean p50 p95 p99 max cpu waiting charged'
+    local groups='method id class package layer endpoint'
     local reads='--method --id --thread --from --to --all --process --output'
     local options='' formats='text csv json' words=''
     COMPREPLY=()
@@ -20,6 +21,10 @@ _prftrace() {
     tree) options="$reads --format --walltime --callers --depth --min" ;;
     slow) options="$reads --format --walltime --limit --depth --min --unfinished" ;;
     errors | sql) options="$reads --format --limit" ;;
+    locks)
+        options='--all --process --output --format --sort --group --lock --limit'
+        metrics='count time hold wait' groups='lock class site waiter holder'
+        ;;
     diff) options="$reads --format --walltime --by --fail-over --noise --limit" ;;
     html) options="$reads --walltime" ;;
     dump) options="$reads --name --cut" ;;
@@ -28,12 +33,12 @@ _prftrace() {
     esac
 
     if [ "$COMP_CWORD" = 1 ]; then
-        words='report tree slow errors sql diff html dump export set'
+        words='report tree slow errors sql locks diff html dump export set'
         [[ $word != -* ]] || words='--help --version'
     else
         case $previous in
         --sort | -s | --by) words=$metrics ;;
-        --group | -g) words='method id class package layer endpoint' ;;
+        --group | -g) words=$groups ;;
         --format) words=$formats ;;
         --name) words='signature method class package' ;;
         --cut) words='front back center none' ;;
@@ -44,7 +49,7 @@ _prftrace() {
             return
             ;;
         --method | -m | --callers | -c | --id | --thread | --from | --to | --process | --limit | -n | \
-            --depth | -d | --min | --fail-over | --noise | --shortest | threshold) return ;;
+            --lock | --depth | -d | --min | --fail-over | --noise | --shortest | threshold) return ;;
         *)
             if [[ $word == -* ]]; then
                 words="$options --help"

@@ -8,6 +8,7 @@
 typedef enum {
     OP_ACONST_NULL = 0x01,
     OP_ICONST_0 = 0x03,
+    OP_LCONST_0 = 0x09,
     OP_BIPUSH = 0x10,
     OP_SIPUSH = 0x11,
     OP_LDC = 0x12,
@@ -36,6 +37,7 @@ typedef enum {
     OP_DUP2_X2 = 0x5e,
     OP_SWAP = 0x5f,
     OP_IINC = 0x84,
+    OP_LCMP = 0x94,
     OP_IFEQ = 0x99,
     OP_GOTO = 0xa7,
     OP_JSR = 0xa8,

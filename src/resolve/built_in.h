@@ -23,7 +23,8 @@ typedef struct BuiltIn {
 typedef struct {
     MemberRef target;
     uint16_t constant;
-    const BuiltIn *probe; /* for each call of it, or NULL */
+    const BuiltIn *probe;        /* for each call of it, or NULL */
+    const struct LockCall *lock; /* the same for --locks */
 } Callee;
 
 #endif

@@ -77,7 +77,7 @@ static void read_callees(ClassInfo *class, const Pool *pool, const ClassNeeds *n
         bool is_method =
             pool_tag(pool, i) == CONSTANT_METHODREF || pool_tag(pool, i) == CONSTANT_INTERFACE_METHODREF;
         if (is_method && needs->callee(needs->context, pool_member(pool, i))) {
-            Callee callee = {member_ref_copy(pool_member(pool, i), arena), (uint16_t)i, NULL};
+            Callee callee = {member_ref_copy(pool_member(pool, i), arena), (uint16_t)i, NULL, NULL};
             ARENA_PUSH(arena, &class->callees, callee);
         }
     }
@@ -92,7 +92,24 @@ static void note_probe(ClassInfo *class, size_t index, const Pool *pool, Span co
     }
 }
 
-static void read_methods(ClassInfo *class, ClassFile *file, bool with_forwards, Arena *arena) {
+static bool has_monitors(ClassFile *file, const Member *method, Span bytes) {
+    Code code;
+    Error ignored;
+    if (span_find(bytes, OP_MONITORENTER) == bytes.size) {
+        return false;
+    }
+    if (!code_decode(&code, file, method, &ignored)) {
+        return true; /* so that rewriting names the fault */
+    }
+    CODE_EACH(instruction, &code) {
+        if (instruction->opcode == OP_MONITORENTER) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_methods(ClassInfo *class, ClassFile *file, const ClassNeeds *needs, Arena *arena) {
     class->methods.count = file->methods.count;
     class->methods.items = arena_alloc(arena, class->methods.count, sizeof(MethodInfo));
     for (size_t i = 0; i < class->methods.count; i++) {
@@ -106,7 +123,8 @@ static void read_methods(ClassInfo *class, ClassFile *file, bool with_forwards, 
             .access = member->access,
         };
         method->kind = (uint8_t)kind_of(method, code);
-        if (with_forwards && method->kind == METHOD_BRIDGE) {
+        method->has_monitors = needs->monitors && has_monitors(file, member, code);
+        if (needs->forwards && method->kind == METHOD_BRIDGE) {
             method->forward = find_forward(file, member, arena);
         }
         note_probe(class, i, &file->pool, code, arena);
@@ -125,7 +143,7 @@ ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *ar
         uint16_t constant = i == 0 ? file->super_class : cursor_be16(&interfaces);
         class->supertype_names.items[i] = arena_copy(arena, pool_text(&file->pool, constant, CONSTANT_CLASS));
     }
-    read_methods(class, file, needs->forwards, arena);
+    read_methods(class, file, needs, arena);
     read_callees(class, &file->pool, needs, arena);
     note_built_ins(class, &file->pool, arena);
     lambdas_read(class, file, arena);

@@ -30,6 +30,8 @@ typedef struct {
     uint16_t access;
     uint8_t kind;
     bool is_lambda_body;
+    bool has_monitors;           /* synchronized blocks; known only if that was asked for */
+    const struct LockCall *lock; /* what its body does to a lock, in the plan */
 } MethodInfo;
 
 typedef enum {
@@ -52,7 +54,8 @@ typedef struct ClassInfo {
     const Archive *archive;
     bool is_off_limits;
     VEC(Callee) callees;
-    bool has_built_ins; /* in the plan */
+    bool has_built_ins;                   /* in the plan */
+    const struct LockCall *monitor_entry; /* for its synchronized blocks, in the plan */
     Span earlier_built_ins;
     Span *probes; /* by method, the description its probe already has; NULL if the class has no probes */
     Span probe_runtime; /* the package those probes call */
@@ -70,6 +73,7 @@ typedef struct {
     bool forwards;
     bool (*callee)(const void *context, MemberRef callee); /* NULL keeps none */
     const void *context;
+    bool monitors;
 } ClassNeeds;
 
 ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena);

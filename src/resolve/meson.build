@@ -14,6 +14,8 @@ resolve = declare_dependency(
       'layer_index.c',
       'layer_plan.c',
       'layer_table.c',
+      'lock_plan.c',
+      'lock_table.c',
       'nearest.c',
       'overriders.c',
       'plan.c',

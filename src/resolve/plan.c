@@ -12,16 +12,18 @@ bool plan_needs_hierarchy(const RuleSet *rules) {
 
 static bool needs_callee(const void *context, MemberRef callee) {
     const PlanRequest *request = context;
-    return layer_index_next(request->layers, AT_CALL, callee.name, callee.descriptor, NULL) != NULL;
+    return request->locks ||
+           layer_index_next(request->layers, AT_CALL, callee.name, callee.descriptor, NULL) != NULL;
 }
 
 ClassNeeds plan_needs(const PlanRequest *request) {
-    return (ClassNeeds){plan_needs_hierarchy(request->rules), request->layers->layers ? needs_callee : NULL,
-                        request};
+    return (ClassNeeds){plan_needs_hierarchy(request->rules),
+                        request->layers->layers || request->locks ? needs_callee : NULL, request,
+                        request->locks};
 }
 
 static const char *name_built_ins(const PlanRequest *request, Arena *arena) {
-    const char *names = "";
+    const char *names = request->locks ? "locks" : "";
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         if (layer_set_has(request->layers->layers, layer)) {
             names = arena_printf(arena, "%s%s%s", names, *names ? "," : "", layer_names[layer]);
@@ -139,7 +141,8 @@ bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findi
     bool made = (!*plan->built_ins || class_path_open_jdk(&selection.class_path, true, error)) &&
                 selection_add_overriders(&selection, error) &&
                 selection_explain_unmatched(&selection, error) &&
-                selection_add_layers(&selection, plan, error);
+                selection_add_layers(&selection, plan, error) &&
+                (!request->locks || selection_add_locks(&selection, plan, error));
     collect_targets(plan, input);
     if (plan->targets.count > request->limit) {
         apply_limit(plan, &selection);

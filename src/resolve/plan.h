@@ -13,6 +13,7 @@ typedef struct {
     bool constructors;
     size_t limit;
     const LayerIndex *layers;
+    bool locks;
 } PlanRequest;
 
 typedef struct {

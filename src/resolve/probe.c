@@ -46,8 +46,23 @@ static void skip_move(Cursor *cursor) {
     cursor_take(cursor, opcode == OP_WIDE ? 3 : opcode == OP_ALOAD || opcode == OP_ASTORE);
 }
 
+/* A synchronized method's comes first: `this`, a class, or a name and Class.forName; its call; a store. */
+static size_t lock_probe_size(const Pool *pool, Span code, Span *runtime_package) {
+    Cursor cursor = cursor_over(code);
+    uint8_t load = cursor_u8(&cursor);
+    cursor_take(&cursor, load == OP_LDC_W ? 2 : load == OP_LDC);
+    bool asks_for_class = cursor_remaining(&cursor) && code.data[cursor.position] == OP_INVOKESTATIC;
+    cursor_take(&cursor, asks_for_class ? 3 : 0);
+    if (!take_probe_call(pool, &cursor, "lock", runtime_package).size) {
+        return 0;
+    }
+    skip_move(&cursor);
+    return cursor.failed ? 0 : cursor.position;
+}
+
 Span probe_find(const Pool *pool, Span code, Span *runtime_package) {
-    /* A built-in probe comes first: three loads, its call, and a store. */
+    code = span_from(code, lock_probe_size(pool, code, runtime_package));
+    /* A layer's probe comes next: three loads, its call, and a store. */
     Cursor cursor = cursor_over(code);
     for (int i = 0; i < 3; i++) {
         skip_move(&cursor);

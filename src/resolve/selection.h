@@ -36,6 +36,7 @@ static inline void selection_mark(const Selection *selection, MethodInfo *method
 bool selection_add_overriders(Selection *selection, Error *error);
 
 bool selection_add_layers(Selection *selection, Plan *plan, Error *error);
+bool selection_add_locks(Selection *selection, Plan *plan, Error *error);
 
 /* Says of each rule that matched nothing why. */
 bool selection_explain_unmatched(Selection *selection, Error *error);

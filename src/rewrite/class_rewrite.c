@@ -3,6 +3,7 @@
 #include "base/java_name.h"
 #include "resolve/probe.h"
 #include "rewrite/call_probes.h"
+#include "rewrite/lock_probes.h"
 #include "rewrite/method_probes.h"
 
 void class_rewriter_finish(ClassRewriter *rewriter) {
@@ -19,6 +20,7 @@ typedef struct {
     ClassFile file;
     RuntimeCalls calls;
     CallProbes call_probes;
+    LockProbes lock_probes;
     ClassOutcome *outcome;
 
     /* The method in hand. Each kind of probe goes into the code that the one before has left. */
@@ -146,7 +148,41 @@ static CallProbes index_callees(Job *job) {
     return (CallProbes){.by_constant = by_constant, .constant_count = by_constant ? count : 0};
 }
 
+static void add_lock_probes(Job *job, Error *error) {
+    LockProbes *probes = &job->lock_probes;
+    probes->method = job->method;
+    bool is_decoded = decode(job, error);
+    size_t count = is_decoded ? lock_probes_count(&job->code, probes) : 0;
+    probes->caller = count ? describe_method(job, "") : (Span){0};
+    if (is_decoded && (count == 0 || job->info->earlier_built_ins.size ||
+                       (lock_probes_insert(&job->code, &job->calls, probes, error) &&
+                        encode(job, is_named_by_rule(job), error)))) {
+        job->outcome->points += count;
+    } else {
+        remark(job, true, error->text);
+    }
+}
+
+static void add_lock_body_probe(Job *job, Error *error) {
+    const MethodInfo *method = job->method;
+    MemberRef self = {job->info->name, method->name, method->descriptor};
+    describe_method(job, lock_call_head(method->lock, self, true, &job->rewriter->scratch));
+    if (job->info->earlier_built_ins.size ||
+        add_method_probe(job, (MethodProbe){.lock = method->lock}, error)) {
+        job->outcome->points++;
+    } else {
+        remark(job, true, error->text);
+    }
+}
+
+/* A synchronized method's probe goes in last and so runs first: its wait is over when the method begins. */
 static void rewrite_method(Job *job, bool has_rule_probe, Error *error) {
+    const LockCall *lock = job->method->lock;
+    bool creates_lock = lock && lock->action == LOCK_CREATE;
+    if ((job->lock_probes.constant_count || job->method->has_monitors || creates_lock) &&
+        code_attribute(&job->file, job->member)) {
+        add_lock_probes(job, error);
+    }
     if (job->call_probes.constant_count && code_attribute(&job->file, job->member)) {
         add_call_probes(job, error);
     }
@@ -155,6 +191,9 @@ static void rewrite_method(Job *job, bool has_rule_probe, Error *error) {
     }
     if (job->method->entry) {
         add_entry_probe(job, error);
+    }
+    if (lock && !creates_lock) {
+        add_lock_body_probe(job, error);
     }
 }
 
@@ -168,6 +207,7 @@ bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassInfo *info, c
     }
     job.calls = (RuntimeCalls){.pool = &job.file.pool, .class_name = runtime->class_name};
     job.call_probes = index_callees(&job);
+    job.lock_probes = lock_probes_index(info, job.file.pool.constants.count, &rewriter->scratch);
     if (info->has_built_ins) {
         probe_mark_built_ins(&job.file.pool, runtime);
     }

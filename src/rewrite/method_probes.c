@@ -12,6 +12,7 @@
 #include "rewrite/method_probes.h"
 
 #include "rewrite/constructor.h"
+#include "rewrite/lock_probes.h"
 
 static const Type UNINITIALIZED_THIS = {.tag = TYPE_UNINITIALIZED_THIS};
 
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     Code *code;
     RuntimeCalls *calls;
+    const LockCall *lock;
     Constructor constructor;
     Type object, throwable;
     bool returns_value;
@@ -131,8 +133,13 @@ static void probe_return(Weaver *weaver, Instruction *instruction, uint16_t line
         emit_store(&at, weaver->result, weaver->result_slot);
     }
     Gap gap = emit_gap_start(weaver, &at, instruction);
-    emit_integer(&at, (int16_t)line);
-    emit_gap_end(weaver, &at, &gap, CALL_EXIT);
+    if (weaver->lock) {
+        emit_gap_end(weaver, &at, &gap,
+                     lock_probes_emit_outcome(&at, weaver->lock, weaver->result, weaver->result_slot));
+    } else {
+        emit_integer(&at, (int16_t)line);
+        emit_gap_end(weaver, &at, &gap, CALL_EXIT);
+    }
     if (weaver->returns_value) {
         emit_load(&at, weaver->result, weaver->result_slot);
     }
@@ -229,8 +236,14 @@ static void probe_entry(Weaver *weaver, const MethodProbe *probe) {
             emit_load(&at, weaver->object, (uint32_t)probe->slots[i]);
         }
     }
+    if (probe->lock) {
+        lock_probes_emit_own_lock(&at, probe->lock);
+    }
     emit_ldc(&at, pool_add_text(&weaver->code->file->pool, CONSTANT_STRING, probe->description));
-    runtime_calls_emit(weaver->calls, &at, probe->is_built_in ? CALL_BEGIN : CALL_ENTER);
+    runtime_calls_emit(weaver->calls, &at,
+                       probe->lock          ? CALL_LOCK
+                       : probe->is_built_in ? CALL_BEGIN
+                                            : CALL_ENTER);
     emit_store(&at, weaver->object, weaver->call_slot);
     if (weaver->this_slot) {
         emit_load(&at, UNINITIALIZED_THIS, 0);
@@ -265,6 +278,7 @@ bool method_probes_insert(Code *code, RuntimeCalls *calls, const MethodProbe *pr
     Weaver weaver = {
         .code = code,
         .calls = calls,
+        .lock = probe->lock,
         .object = runtime_calls_type(calls, KNOWN_OBJECT),
         .throwable = runtime_calls_type(calls, KNOWN_THROWABLE),
         .returns_value = !span_is(code->result, "V"),
@@ -288,6 +302,6 @@ bool method_probes_insert(Code *code, RuntimeCalls *calls, const MethodProbe *pr
     probe_body(&weaver, first, end);
     arrange_handlers(&weaver);
     code->max_locals += weaver.this_slot ? 3 : 1 + type_slots(weaver.result);
-    code->max_stack += probe->is_built_in ? 4 : 2;
+    code->max_stack += probe->lock ? 5 : probe->is_built_in ? 4 : 2;
     return true;
 }

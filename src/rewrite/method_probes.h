@@ -9,6 +9,7 @@ typedef struct {
     Span description;
     bool is_built_in;
     int slots[3]; /* if so: the locals of the receiver and the two arguments that it passes, or NO_ARGUMENT */
+    const struct LockCall *lock; /* if set, it is a lock's probe instead */
 } MethodProbe;
 
 bool method_probes_insert(Code *code, RuntimeCalls *calls, const MethodProbe *probe, Error *error);

@@ -13,6 +13,9 @@ static const struct {
     [CALL_BEGIN] = {"begin", "(" OBJECT OBJECT OBJECT "Ljava/lang/String;)" OBJECT},
     [CALL_REPLACE] = {"replace", "(" OBJECT OBJECT ")" OBJECT},
     [CALL_END] = {"end", "(" OBJECT OBJECT ")V"},
+    [CALL_LOCK] = {"lock", "(" OBJECT "Ljava/lang/String;)" OBJECT},
+    [CALL_LOCK_BIN] = {"lockBin", "(" OBJECT OBJECT "Ljava/lang/String;)" OBJECT},
+    [CALL_LOCKED] = {"locked", "(" OBJECT "I)V"},
 };
 
 static const char *const class_names[KNOWN_COUNT] = {

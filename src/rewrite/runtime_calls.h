@@ -13,6 +13,9 @@ typedef enum {
     CALL_BEGIN,    /* receiver, first, second, description -> call */
     CALL_REPLACE,  /* argument, call -> argument */
     CALL_END,      /* result, call -> */
+    CALL_LOCK,     /* lock, description -> attempt */
+    CALL_LOCK_BIN, /* bin, map, description -> attempt; only the JDK patch has it */
+    CALL_LOCKED,   /* attempt, outcome -> */
     CALL_COUNT,
 } RuntimeCall;
 

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "trace/format.h"
+#include "trace/locks.h"
 
 #include <libdeflate.h>
 
@@ -42,7 +43,9 @@ static bool read_key(Loader *loader, uint32_t id, Cursor *record) {
         return false;
     }
     if (loader->pass == PASS_METHODS) {
-        define(loader, id, kind == KEY_METHOD ? trace_method(loader->trace, text) : (Key){0});
+        define(loader, id,
+               kind == KEY_METHOD ? trace_method(loader->trace, text)
+                                  : (Key){.lock = lock_key_create(loader->trace, kind, text, first, second)});
     } else if (loader->pass == PASS_KEYS && kind == KEY_FAILURE && method_of(loader, first)) {
         const Method *stopper = second == KEY_ID_NONE ? NULL : method_of(loader, second);
         Failure *failure = trace_failure(loader->trace, text, method_of(loader, first), stopper);
@@ -98,6 +101,10 @@ static bool read_record(Loader *loader, unsigned kind, uint32_t id, Cursor *reco
         return read_page(method, record);
     } else if (kind == TABLE_COUNTER && failure) {
         failure->count += cursor_le64(record);
+    } else if (kind == TABLE_LOCK) {
+        locks_read_row(loader->trace, loader->run, id, record);
+    } else if (kind == TABLE_CONTENTION) {
+        locks_read_contention(loader->trace, loader->run, id, record);
     }
     return !record->failed;
 }

@@ -42,11 +42,12 @@ typedef struct {
     uint64_t count;
 } Failure;
 
-/* What a run's key ID stands for. Neither, for a kind that this version does not know. */
+/* What a run's key ID stands for. None of these, for a kind that this version does not know. */
 typedef struct {
     Method *method;
     Failure *failure;
     const char *site; /* of a layer's method: where in the application it is, or NULL */
+    struct LockKey *lock;
 } Key;
 
 typedef struct {
@@ -80,9 +81,10 @@ typedef struct {
     VEC(Run *) runs;
     VEC(Method *) methods;
     VEC(Failure *) failures;
-    Method *other;   /* what found no room in the runtime's tables */
-    Method *unknown; /* what damage or dropped events left without a name */
-    Method *hidden;  /* for views, to stand for the calls that left no events */
+    VEC(struct Lock *) locks; /* in the arena */
+    Method *other;            /* what found no room in the runtime's tables */
+    Method *unknown;          /* what damage or dropped events left without a name */
+    Method *hidden;           /* for views, to stand for the calls that left no events */
     Failure *other_failure;
 
     Arena arena;

@@ -32,7 +32,7 @@ static bool wants_half(const void *context, MemberRef callee) {
 static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     static const Rule rule = {
         .form = RULE_OVERLOADS, .id = "ID", .event_id = RULE_DEFAULT_EVENT_ID, .level = 'A'};
-    ClassInfo *info = class_info_create(file, &(ClassNeeds){true, wants_half, NULL}, arena);
+    ClassInfo *info = class_info_create(file, &(ClassNeeds){true, wants_half, NULL, true}, arena);
     static const BuiltIn around = {"", SHAPE_AROUND, true, {NO_ARGUMENT, NO_ARGUMENT}};
     static const BuiltIn constructed = {"", SHAPE_CONSTRUCTED, true, {NO_ARGUMENT, NO_ARGUMENT}};
     VEC_EACH(Callee, callee, &info->callees) {

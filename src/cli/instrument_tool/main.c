@@ -70,7 +70,8 @@ static bool perform(Run *run, Error *error) {
     if (settings->init) {
         return read_input(run, error) && run_print_starter(run, error);
     }
-    if (!configuration_load(&run->rules, settings->config, settings->jdk, settings->layers != 0)) {
+    if (!configuration_load(&run->rules, settings->config, settings->jdk,
+                            settings->layers || settings->locks)) {
         error->text[0] = '\0';
         return false;
     }
@@ -100,8 +101,8 @@ static bool write_summary(const Run *run, OutputFile *file, const char *failure,
 static int run_with(const Settings *settings) {
     Run run = {.settings = settings, .workers = {(unsigned)settings->jobs, message_progress}};
     layer_index_init(&run.layers, settings->layers);
-    run.request = (PlanRequest){&run.rules,      settings->class_path, settings->jdk, settings->constructors,
-                                settings->limit, &run.layers};
+    run.request = (PlanRequest){&run.rules,      settings->class_path, settings->jdk,  settings->constructors,
+                                settings->limit, &run.layers,          settings->locks};
     Error error;
     /* Opened first: once OUT is written, nothing may fail. */
     OutputFile summary = {0};

@@ -89,16 +89,19 @@ static void append_shell_word(Buffer *out, const char *word) {
 
 static void report_next_step(const Run *run) {
     const Settings *settings = run->settings;
+    const char *view =
+        settings->locks && !run->result.traced_methods && !settings->layers ? "locks" : "report";
     if (run->needs_standalone_runtime) {
-        message_plain("Next: run your program with %s on its class path, then: prftrace report",
-                      settings->runtime_jar ? settings->runtime_jar : "prf-runtime.jar (see --runtime-jar)");
+        message_plain("Next: run your program with %s on its class path, then: prftrace %s",
+                      settings->runtime_jar ? settings->runtime_jar : "prf-runtime.jar (see --runtime-jar)",
+                      view);
     } else if (run->is_executable) {
         Buffer out = {0};
         append_shell_word(&out, settings->out);
-        message_plain("Next: java -jar %s && prftrace report", buffer_string(&out));
+        message_plain("Next: java -jar %s && prftrace %s", buffer_string(&out), view);
         buffer_finish(&out);
     } else {
-        message_plain("Next: run your program with %s, then: prftrace report", settings->out);
+        message_plain("Next: run your program with %s, then: prftrace %s", settings->out, view);
     }
 }
 

@@ -27,6 +27,7 @@ static bool read_command_line(Settings *settings, int argc, char **argv, bool *v
     const Option options[] = {
         {"config", 'c', OPTION_TEXT, &settings->config, "FILE", "the rules (default ./userprf.cfg)", NULL},
         {"layers", 0, OPTION_TEXT, &layers, "LIST", "built-in trace points: web,jdbc,... or all", NULL},
+        {"locks", 0, OPTION_FLAG, &settings->locks, NULL, "profile locks and monitors", NULL},
         {"classpath", 0, OPTION_TEXT, &settings->class_path, "PATH",
          "libraries to read supertypes from; or @FILE", NULL},
         {"jdk", 0, OPTION_TEXT, &settings->jdk, "HOME", "the JDK to read them from (default JAVA_HOME)",

@@ -11,7 +11,7 @@ typedef struct {
     const char *summary, *runtime_jar;
     size_t limit, jobs;
     LayerSet layers;
-    bool list, init, constructors, strict, no_runtime, verbose, quiet;
+    bool locks, list, init, constructors, strict, no_runtime, verbose, quiet;
     Arena arena;
 } Settings;
 

@@ -15,6 +15,7 @@ static const struct {
     {"slow", command_slow, "why single calls were slow, and what is still running"},
     {"errors", command_errors, "exceptions: where they began and what stopped them"},
     {"sql", command_sql, "statements by time, and those that a request runs in a loop"},
+    {"locks", command_locks, "contention and hold times of locks, and who was in the way"},
     {"diff", command_diff, "what changed between two runs; can fail a pipeline"},
     {"html", command_html, "one offline page: flame graph, methods, timeline and errors"},
     {"dump", command_dump, "every event, as Hitachi PRF CSV"},

@@ -4,6 +4,7 @@ trace_tool_sources = files(
   'errors.c',
   'export.c',
   'html.c',
+  'locks.c',
   'main.c',
   'report.c',
   'session.c',

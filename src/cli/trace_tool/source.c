@@ -47,7 +47,9 @@ void selection_add_options(Selection *selection, CommandLine *line) {
         {"walltime", 0, OPTION_TEXT, &selection->wall_time, "FILE",
          "methods to charge wall time, in YourKit's format", NULL},
     };
-    options_add(line, options, COUNT_OF(options) - (selection->takes_wall_time ? 0 : 1));
+    if (!selection->takes_only_runs) {
+        options_add(line, options, COUNT_OF(options) - (selection->takes_wall_time ? 0 : 1));
+    }
     run_choice_add_options(&selection->runs, line);
 }
 

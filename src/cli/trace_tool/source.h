@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     RunChoice runs;
     const char *thread, *from, *to, *method, *id;
-    bool takes_wall_time;
+    bool takes_only_runs, takes_wall_time;
     const char *wall_time;
 } Selection;
 

@@ -3,6 +3,7 @@
 #include "report/page/page.h"
 
 #include "report/errors.h"
+#include "report/locks.h"
 #include "report/methods.h"
 #include "report/page/charts.h"
 #include "report/slow.h"
@@ -13,7 +14,7 @@ extern const unsigned char page_frame_bytes[], page_style_bytes[], page_script_b
 extern const size_t page_frame_size, page_style_size, page_script_size;
 
 /* With the charts' limits, this keeps the page to a few megabytes whatever the trace. */
-enum { MOST_ROWS = 5000, MOST_STATEMENTS = 500, SLOWEST_REQUESTS = 5 };
+enum { MOST_ROWS = 5000, MOST_STATEMENTS = 500, MOST_LOCKS = 500, SLOWEST_REQUESTS = 5 };
 
 static void write_methods(View *view, Output output) {
     methods_write(view, &(MethodsOptions){.limit = MOST_ROWS}, output);
@@ -29,6 +30,14 @@ static void write_requests(View *view, Output output) {
 
 static void write_sql(View *view, Output output) {
     sql_write(view, MOST_STATEMENTS, output);
+}
+
+static void write_locks(View *view, Output output) {
+    locks_write(view, &(LocksOptions){.limit = MOST_LOCKS}, output);
+}
+
+static void write_contention(View *view, Output output) {
+    locks_write(view, &(LocksOptions){.grouping = LOCKS_BY_SITE, .limit = MOST_LOCKS}, output);
 }
 
 static void write_errors(View *view, Output output) {
@@ -48,6 +57,11 @@ static const Section SECTIONS[] = {
      true},
     {"sql", "SQL", "Statements with their literals masked. N+1 marks one that a request runs in a loop.",
      write_sql, false},
+    {"locks", "Locks",
+     "Contention is time blocked by another thread's hold. A wait is on a condition, a latch or a monitor.",
+     write_locks, false},
+    {"contention", "Contention", "Where threads were blocked, and where the holder had taken the lock.",
+     write_contention, false},
     {"flame", "Flame graph", "Calls merged by path. Width is time, and callees hang below their caller.",
      charts_write_flame, false},
     {"methods", "Methods",

@@ -25,6 +25,8 @@ abstract class CallStack extends EventWriter {
     /** The outermost call whose end was cut short, and the last clock reading of such an end. */
     Frame overdue;
     private long overdueTime;
+    /** When the call that is being entered began, if that was not just now. */
+    private long since;
 
     CallStack(Recorder recorder, int id, boolean virtual) {
         super(recorder, id, virtual);
@@ -76,6 +78,19 @@ abstract class CallStack extends EventWriter {
         return frame;
     }
 
+    final Frame beginSince(String probe, long control, long start) {
+        since = start;
+        try {
+            return begin(probe, control, null);
+        } finally {
+            since = 0;
+        }
+    }
+
+    private long entryTime() {
+        return since == 0 ? now() : since - time < 0 ? time : since;
+    }
+
     /** There is always a place after it, so that the short ways need not check. */
     private Frame nextFrame() {
         if (frames[depth + 1] == null) {
@@ -91,7 +106,7 @@ abstract class CallStack extends EventWriter {
     private int writeEntry(Frame frame, Slot slot, long control, Request request) {
         int state = 0;
         if (frames[depth].is(Frame.SILENT)) {
-            reveal(now());
+            reveal(entryTime());
         }
         if (request != null) {
             frame.detail().request = request;
@@ -113,7 +128,7 @@ abstract class CallStack extends EventWriter {
         if (request != null) {
             writeRequest(request, 0);
         }
-        frame.start = now();
+        frame.start = entryTime();
         writeEntry(slot.id, frame.start);
         return state;
     }

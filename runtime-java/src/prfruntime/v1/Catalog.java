@@ -111,6 +111,20 @@ final class Catalog {
         }
     }
 
+    /** The ID of a new key whose totals its caller keeps, or NONE. */
+    int addKey(int kind, String text, int first, int second) {
+        synchronized (TraceFile.LOCK) {
+            return define(kind, text, first, second, 0);
+        }
+    }
+
+    /** The index of a new record of zeros for such a key, or 0. */
+    int addRecord(int kind, int length, int key) {
+        synchronized (TraceFile.LOCK) {
+            return promise(8 * length, 8) ? shared.add(kind, length, key) : 0;
+        }
+    }
+
     private static Row newRow(Table table, int key, boolean shared) {
         int record = table.add(Table.ROW, Row.LENGTH, key);
         return record == 0 ? null : new Row(table, key, record, shared);

@@ -12,6 +12,9 @@ final class Key {
     // Kinds.
     static final int METHOD = 1;
     static final int FAILURE = 2;
+    static final int LOCK = 3;
+    static final int STACK = 4;
+    static final int CONTENTION = 5;
 
     final int id;
     /** The hash of the name by which a constructor announces that it delegates to this one. */

@@ -52,6 +52,13 @@ final class Lanes {
         return lane != null && lane.isMine() ? lane : acquire(known);
     }
 
+    /** Whether the calling thread is in a traced call. If not, it gets no lane. */
+    boolean isInsideCall() {
+        WeakReference<Lane> known = local.get();
+        Lane lane = known == null ? null : known.get();
+        return lane != null && lane.isMine() && lane.depth > 0;
+    }
+
     private Lane acquire(WeakReference<Lane> known) {
         if (known == busy) {
             return null;

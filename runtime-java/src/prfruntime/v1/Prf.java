@@ -1,5 +1,6 @@
 package prfruntime.v1;
 
+import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -73,6 +74,26 @@ public final class Prf implements Runnable, Function<String, Object> {
             } catch (VirtualMachineError exhausted) {
                 // The end of its caller repairs that.
             }
+        }
+    }
+
+    /** Begins an operation on a lock, which {@link LockPoint} describes. Returns its token, possibly null. */
+    @SuppressWarnings("unchecked")
+    public static Object lock(Object lock, String point) throws Exception {
+        Recorder direct = own;
+        if (direct != null) {
+            return direct.locks.apply(lock, point);
+        }
+        Object known = started();
+        return known instanceof Callable
+            ? ((BiFunction<Object, String, Object>)((Callable<?>)known).call()).apply(lock, point)
+            : null;
+    }
+
+    /** Ends such an operation normally. {@code outcome} is 0 if it did not get the lock. */
+    public static void locked(Object attempt, int outcome) {
+        if (attempt != null) {
+            ((IntConsumer)attempt).accept(outcome);
         }
     }
 

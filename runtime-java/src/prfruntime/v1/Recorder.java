@@ -3,17 +3,19 @@ package prfruntime.v1;
 import static prfruntime.v1.Mapping.WORDS;
 
 import java.io.IOException;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** Records the calls of one copy of the runtime, and of the copies that can see it. */
-final class Recorder implements Function<String, Object>, LongConsumer, Supplier<Object> {
+final class Recorder implements Function<String, Object>, LongConsumer, Supplier<Object>, Callable<Object> {
     final TraceFile file;
     final Blocks blocks;
     final Catalog catalog;
     final Lanes lanes = new Lanes(this);
     final LayerDoor layers = new LayerDoor(this);
+    final LockDoor locks = new LockDoor(this);
     final CpuClock cpuClock = new CpuClock();
 
     /** Needs the file's lock. */
@@ -59,6 +61,18 @@ final class Recorder implements Function<String, Object>, LongConsumer, Supplier
         }
         Lane lane = lanes.current();
         return lane == null ? null : lane.begin(probe, control & ~Control.ADAPTIVE, request);
+    }
+
+    /** The same for a call that began at {@code start}, or else right after the thread's last event. */
+    Frame enterSince(String probe, long start) {
+        Lane lane = lanes.current();
+        return lane == null ? null : lane.beginSince(probe, control() & ~Control.ADAPTIVE, start);
+    }
+
+    /** The lock profiler, for another copy of the runtime. */
+    @Override
+    public Object call() {
+        return locks;
     }
 
     /** The layers, for another copy of the runtime. */

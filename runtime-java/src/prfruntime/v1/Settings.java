@@ -62,6 +62,16 @@ final class Settings {
         return threshold;
     }
 
+    static int count(String name, int fallback, int most) {
+        String text = System.getProperty(name, String.valueOf(fallback));
+        long count = text.contains(".") ? -1 : quantity(text, new String[] {""}, new long[] {1});
+        if (count < 0 || count > most) {
+            reject(name, "a number from 0 to " + most, String.valueOf(fallback));
+            return fallback;
+        }
+        return (int)count;
+    }
+
     /** A decimal number times its unit's scale, or -1. */
     private static long quantity(String value, String[] units, long[] scales) {
         String text = value.trim();

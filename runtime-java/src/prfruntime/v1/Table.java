@@ -9,6 +9,8 @@ final class Table {
     static final int ROW = 2;
     static final int PAGE = 3;
     static final int COUNTER = 4;
+    static final int LOCK_ROW = 5;
+    static final int CONTENTION_ROW = 6;
 
     private static final int LARGEST_BLOCK = 4096;
 

@@ -1,0 +1,83 @@
+package prfruntime.v1;
+
+/** Judges and records the time that a thread was kept from a lock, or waited on one. */
+final class LockDelays {
+    /** A longer delay is contention if another thread had the lock meanwhile. */
+    static final long CONTENDED_ABOVE = 1_000;
+    /**
+     * Without a holder to be seen, a delay this long is a stall: unprobed code had the lock, or we paused.
+     */
+    private static final long STALL_FROM = 1_000_000;
+
+    private final Recorder recorder;
+    private final LockLedger ledger;
+    private final LockStacks stacks;
+
+    LockDelays(Recorder recorder, LockLedger ledger, LockStacks stacks) {
+        this.recorder = recorder;
+        this.ledger = ledger;
+        this.stacks = stacks;
+    }
+
+    /** Begins the event before the thread blocks, so that a deadlock shows as unfinished calls. */
+    void begin(LockAttempt attempt, boolean isWait) {
+        LockThread me = attempt.thread;
+        me.isBusy = true;
+        try {
+            if (attempt.account.row == 0) {
+                ledger.admit(attempt.account, attempt.point, !isWait);
+            }
+            // A pool's idle threads would be the slowest calls of all.
+            if (!isWait || recorder.lanes.isInsideCall()) {
+                attempt.frame = enter(attempt, isWait);
+            }
+        } finally {
+            me.isBusy = false;
+        }
+    }
+
+    private Frame enter(LockAttempt attempt, boolean isWait) {
+        return recorder.enterSince(ledger.probe(attempt.account, attempt.point, isWait), attempt.start);
+    }
+
+    /** For an attempt that found the lock taken, or was slow. */
+    void judge(LockAttempt attempt, LockHistory history, long now, boolean timedOut) {
+        LockThread me = attempt.thread;
+        LockAccount account = attempt.account;
+        long delay = now - attempt.start;
+        me.isBusy = true;
+        try {
+            Prf.exit(attempt.frame, 0);
+            if (me.contentions != attempt.contentions) {
+                return; // It wraps another lock, which has this delay.
+            }
+            LockHistory.Hold holder =
+                history.culprit(me, attempt.start, now, account.kind != LockAccount.READ, attempt.bin);
+            // That others have permits, or a custom lock, does not mean that they are in the way.
+            boolean mayShare = account.kind == LockAccount.SEMAPHORE || account.kind == LockAccount.CUSTOM;
+            if (attempt.foundTaken || timedOut || (holder != null && (!mayShare || delay >= STALL_FROM))) {
+                record(attempt, holder, delay);
+            } else if (delay >= STALL_FROM && !attempt.mayHaveLinked) {
+                account.add(LockAccount.STALLS, 1);
+                account.add(LockAccount.STALL_TIME, delay);
+            }
+        } finally {
+            me.isBusy = false;
+        }
+    }
+
+    private void record(LockAttempt attempt, LockHistory.Hold holder, long delay) {
+        LockAccount account = attempt.account;
+        if (account.row == 0) {
+            ledger.admit(account, attempt.point, true);
+        }
+        attempt.thread.contentions++;
+        account.add(LockAccount.CONTENTIONS, 1);
+        account.add(LockAccount.CONTENTION_TIME, delay);
+        if (!attempt.foundTaken) {
+            Prf.exit(enter(attempt, false), 0);
+        }
+        ledger.addContention(account, attempt.point, stacks.ofContention(delay), attempt.thread.name, holder,
+                             attempt.bin, delay);
+    }
+}

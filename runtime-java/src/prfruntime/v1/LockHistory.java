@@ -1,0 +1,116 @@
+package prfruntime.v1;
+
+/**
+ * Who held a lock lately, to name the one that a thread waited for. It keeps the latest hold of each order of
+ * magnitude, so a long hold outlasts any number of short ones. Holders write it without a lock.
+ */
+class LockHistory {
+    /** Holds under 4 microseconds are not worth an allocation. */
+    private static final int SHORTEST_BITS = 12;
+    private static final int MAGNITUDES = 12;
+
+    private Hold[] byLength;
+    /** The latest exclusive and shared holds, which may go on. */
+    final Hold exclusive = new Hold();
+    private Hold shared;
+
+    static final class Hold {
+        int thread;
+        String name;
+        String point;
+        long start;
+        long end;
+        boolean isOpen;
+        boolean isShared;
+        int bin;
+
+        /** Most of these stores would change nothing, and each costs a collector barrier. */
+        void set(LockThread holder, String where, long since) {
+            thread = holder.number;
+            start = since;
+            if (name != holder.name) {
+                name = holder.name;
+            }
+            if (point != where) {
+                point = where;
+            }
+        }
+
+        Hold copy() {
+            Hold copy = new Hold();
+            copy.thread = thread;
+            copy.name = name;
+            copy.point = point;
+            copy.start = start;
+            copy.end = end;
+            copy.isShared = isShared;
+            copy.bin = bin;
+            return copy;
+        }
+    }
+
+    final Hold noteShared(LockThread holder, String point, long since, int bin) {
+        Hold hold = shared;
+        if (hold == null) {
+            hold = new Hold();
+            hold.isShared = true;
+            shared = hold;
+        }
+        hold.set(holder, point, since);
+        hold.bin = bin;
+        hold.isOpen = true;
+        return hold;
+    }
+
+    final void noteSharedEnd(LockThread holder, String point, long since, int bin, long now) {
+        Hold hold = noteShared(holder, point, since, bin);
+        hold.end = now;
+        hold.isOpen = false;
+        if ((now - since) >> SHORTEST_BITS > 0) {
+            Hold own = hold.copy(); // Another sharer may have written to it since.
+            own.set(holder, point, since);
+            own.end = now;
+            own.bin = bin;
+            keep(own);
+        }
+    }
+
+    final void noteExclusiveEnd(long now) {
+        exclusive.end = now;
+        exclusive.isOpen = false;
+        if ((now - exclusive.start) >> SHORTEST_BITS > 0) {
+            keep(exclusive.copy());
+        }
+    }
+
+    private void keep(Hold hold) {
+        Hold[] holds = byLength;
+        if (holds == null) {
+            byLength = holds = new Hold[MAGNITUDES];
+        }
+        int bits = 63 - Long.numberOfLeadingZeros(hold.end - hold.start) - SHORTEST_BITS;
+        holds[Math.max(0, Math.min(bits / 2, MAGNITUDES - 1))] = hold;
+    }
+
+    /**
+     * The other thread's hold that covers most of a delay, or null. A hold's end is noted before the lock is
+     * free, and the holder may be paused in between. So one that ended shortly before the delay counts too.
+     */
+    final Hold culprit(LockThread waiter, long start, long end, boolean mindsSharers, int bin) {
+        Hold best = null;
+        long most = start - end;
+        Hold[] holds = byLength;
+        for (int i = holds == null ? MAGNITUDES : 0; i < MAGNITUDES + 2; i++) {
+            Hold hold = i < MAGNITUDES ? holds[i] : i == MAGNITUDES ? exclusive : shared;
+            if (hold != null && hold.point != null && hold.name != null && hold.thread != waiter.number &&
+                hold.bin == bin && (mindsSharers || !hold.isShared)) {
+                long overlap = (hold.isOpen ? end : hold.end) - start - Math.max(hold.start - start, 0);
+                if (overlap > most) {
+                    most = overlap;
+                    best = hold;
+                }
+            }
+        }
+        return best == null ? null : best.copy();
+    }
+}

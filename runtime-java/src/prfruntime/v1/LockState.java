@@ -1,0 +1,55 @@
+package prfruntime.v1;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
+/** One lock: what it is, and who has it. The lock itself guards the fields of an exclusive hold. */
+final class LockState extends LockHistory {
+    static final AtomicIntegerFieldUpdater<LockState> READERS =
+        AtomicIntegerFieldUpdater.newUpdater(LockState.class, "readers");
+
+    /** How its name begins: AQS, STAMP, LOCK, MON or CHM. */
+    final String family;
+    final String type;
+    final boolean isReentrant;
+    /** The point that created it, or null. */
+    String creation;
+    int creationStack = Key.NONE;
+    /** Its key, once it has one of its own. */
+    int key = Key.NONE;
+
+    /** The number of the thread that holds it exclusively, or 0. */
+    int owner;
+    int depth;
+    volatile int readers;
+    /** A thread has found it taken during the present hold. */
+    boolean isWanted;
+
+    /** The two sides of a read-write lock. Any other lock has only the first. */
+    LockAccount main, read;
+    /** A bit for each view that leads here. */
+    int views;
+
+    LockState(String family, String type, boolean isReentrant) {
+        this.family = family;
+        this.type = type;
+        this.isReentrant = isReentrant;
+    }
+
+    void take(LockThread holder, String point, long now, int times) {
+        owner = holder.number;
+        depth = times;
+        exclusive.set(holder, point, now);
+        exclusive.isOpen = true;
+        if (read != null && readers != 0) {
+            readers = 0; // Their releases were not seen.
+        }
+    }
+
+    /** Gives the length of the hold. */
+    long giveUp(long now) {
+        owner = 0;
+        isWanted = false;
+        noteExclusiveEnd(now);
+        return now - exclusive.start;
+    }
+}

@@ -1,0 +1,223 @@
+/* Finds the input's monitors and its calls of locks. Where a supertype is missing, a call of the right
+ * signature gets a probe all the same, and the runtime looks at the receiver. */
+#include "base/hash.h"
+#include "base/java_name.h"
+#include "resolve/jdk.h"
+#include "resolve/lock_table.h"
+#include "resolve/probe.h"
+#include "resolve/selection.h"
+
+typedef struct {
+    const LockCall *call;
+    UT_hash_handle hh;
+} KnownCall;
+
+typedef struct {
+    Selection *selection;
+    Hierarchy *hierarchy;
+    Plan *plan;
+    ClassList ancestors;
+    Buffer key;
+    KnownCall *known;
+    KnownCall *overridden; /* the methods of supertypes that a synchronized one may stand for */
+} Search;
+
+/* `*is_new` says whether it had to be added. */
+static KnownCall *find_or_add(Search *search, KnownCall **table, MemberRef method, bool adds, bool *is_new) {
+    search->key.size = 0;
+    buffer_append(&search->key, method.owner);
+    buffer_u8(&search->key, '.');
+    buffer_append(&search->key, method.name);
+    buffer_append(&search->key, method.descriptor);
+    KnownCall *known = NULL;
+    HASH_FIND(hh, *table, search->key.data, search->key.size, known);
+    *is_new = !known;
+    if (!known && adds) {
+        known = ARENA_NEW(&search->hierarchy->arena, KnownCall, 1);
+        Span key = arena_copy(&search->hierarchy->arena, buffer_span(&search->key));
+        HASH_ADD_KEYPTR(hh, *table, key.data, key.size, known);
+    }
+    return known;
+}
+
+static bool is_synchronized(const MethodInfo *method) {
+    return method->access & ACC_SYNCHRONIZED && !(method->access & (ACC_NATIVE | ACC_ABSTRACT)) &&
+           !method_is_initializer(method);
+}
+
+/* One synchronized size() or toString() must not put a probe on every use of a collection. */
+static bool is_too_general(Span type) {
+    return span_is(type, "java/lang/Object") || span_is(java_name_package(type), "java/util");
+}
+
+static void note_overridden(Search *search, const MethodInfo *method) {
+    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+        bool is_new = false;
+        if (!is_too_general((*ancestor)->name)) {
+            find_or_add(search, &search->overridden,
+                        (MemberRef){(*ancestor)->name, method->name, method->descriptor}, true, &is_new);
+        }
+    }
+}
+
+/* A class may meet an interface with a method that it only inherits. */
+static bool find_overridden(Search *search, ClassInfo *class, Error *error) {
+    if (!hierarchy_ancestors(search->hierarchy, class, &search->ancestors, error)) {
+        return false;
+    }
+    bool adds_interfaces = class->supertype_names.count > 1;
+    for (const ClassInfo *owner = class; owner && owner->origin == ORIGIN_INPUT;
+         owner = adds_interfaces ? hierarchy_superclass(owner) : NULL) {
+        VEC_EACH(const MethodInfo, method, &owner->methods) {
+            if (is_synchronized(method) && method_is_virtual(method)) {
+                note_overridden(search, method);
+            }
+        }
+    }
+    return true;
+}
+
+static bool may_be_synchronized(Search *search, ClassInfo *owner, MemberRef target) {
+    bool is_new = false;
+    if (find_or_add(search, &search->overridden, target, false, &is_new)) {
+        return true;
+    }
+    for (; owner && (owner->origin == ORIGIN_INPUT || !jdk_may_contain(owner->name));
+         owner = hierarchy_superclass(owner)) {
+        const MethodInfo *method =
+            class_info_find_method(owner, target.name, target.descriptor, &search->hierarchy->arena);
+        if (method) {
+            return is_synchronized(method);
+        }
+    }
+    return false;
+}
+
+static bool fits(const Search *search, const ClassInfo *owner, const LockCall *row) {
+    if (!row->type || span_is(owner->name, row->type)) {
+        return true;
+    }
+    bool is_open = owner->origin == ORIGIN_MISSING;
+    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+        if (span_is((*ancestor)->name, row->type)) {
+            return !span_is((*ancestor)->name, "java/lang/Object");
+        }
+        is_open |= (*ancestor)->origin == ORIGIN_MISSING;
+    }
+    return is_open && row->action != LOCK_CREATE;
+}
+
+static bool classify(Search *search, const ClassInfo *caller, MemberRef target, const LockCall **call,
+                     Error *error) {
+    const LockCall *row = lock_table_next(target, NULL);
+    bool is_new = false;
+    if (!row && span_starts_with(target.owner, "java/")) {
+        *call =
+            find_or_add(search, &search->overridden, target, false, &is_new) ? &LOCK_SYNCHRONIZED_CALL : NULL;
+        return true;
+    }
+    ClassInfo *owner = hierarchy_load(search->hierarchy, target.owner, caller->archive, error);
+    if (!owner || !hierarchy_ancestors(search->hierarchy, owner, &search->ancestors, error)) {
+        return false;
+    }
+    while (row && !fits(search, owner, row)) {
+        row = lock_table_next(target, row);
+    }
+    *call = row ? row : may_be_synchronized(search, owner, target) ? &LOCK_SYNCHRONIZED_CALL : NULL;
+    return true;
+}
+
+static void list_point(Search *search, MemberRef method, const LockCall *call) {
+    bool waits = call->action == LOCK_WAIT || call->action == LOCK_AWAIT;
+    bool blocks = call->action == LOCK_ACQUIRE || call->action == LOCK_ENTER || call->action == LOCK_METHOD ||
+                  call->action == LOCK_STATIC_METHOD;
+    if (call->action != LOCK_CREATE) {
+        PlannedPoint point = {method, "lock",
+                              waits    ? LOCK_EVENT_WAITING
+                              : blocks ? LOCK_EVENT_BLOCKED
+                                       : 0,
+                              'A'};
+        VEC_PUSH(&search->plan->points, point);
+    }
+}
+
+static bool plan_call(Search *search, const ClassInfo *caller, Callee *callee, Error *error) {
+    if (span_starts_with(callee->target.owner, "[") || probe_is_runtime_class(callee->target.owner)) {
+        return true;
+    }
+    bool is_new = false;
+    KnownCall *known = find_or_add(search, &search->known, callee->target, true, &is_new);
+    if (is_new && !classify(search, caller, callee->target, &known->call, error)) {
+        return false;
+    }
+    if (is_new && known->call) {
+        list_point(search, callee->target, known->call);
+    }
+    callee->lock = known->call;
+    return true;
+}
+
+static void report_reference(const Search *search, const ClassInfo *host, MemberRef target) {
+    VEC_EACH(const Callee, callee, &host->callees) {
+        if (callee->lock && callee->lock->action != LOCK_CALL && callee->lock->action != LOCK_CREATE &&
+            member_ref_equal(callee->target, target)) {
+            Arena *arena = &search->hierarchy->arena;
+            MethodInfo method = {.name = target.name, .descriptor = target.descriptor};
+            findings_add(
+                search->selection->findings, FINDING_METHOD_REFERENCE,
+                "%s has a method reference to %s, which only the JDK patch can see; a lambda would be "
+                "profiled",
+                class_info_name(host->name, arena), class_info_method_name(target.owner, &method, arena));
+        }
+    }
+}
+
+static bool plan_class(Search *search, ClassInfo *class, Error *error) {
+    VEC_EACH(Callee, callee, &class->callees) {
+        if (!plan_call(search, class, callee, error)) {
+            return false;
+        }
+        class->has_built_ins |= callee->lock != NULL;
+    }
+    VEC_EACH(const ClassInfo, lambda, &class->lambdas) {
+        report_reference(search, class, lambda->methods.items[0].forward->target);
+    }
+    class->monitor_entry = &LOCK_BLOCK;
+    VEC_EACH(MethodInfo, method, &class->methods) {
+        if (is_synchronized(method) && method->kind != METHOD_EMPTY_FINALIZER) {
+            method->lock =
+                method->access & ACC_STATIC ? &LOCK_SYNCHRONIZED_STATIC_METHOD : &LOCK_SYNCHRONIZED_METHOD;
+        }
+        if (method->lock || method->has_monitors) {
+            class->has_built_ins = true;
+            list_point(search, (MemberRef){class->name, method->name, method->descriptor}, &LOCK_BLOCK);
+        }
+    }
+    return true;
+}
+
+static bool for_each_class(Search *search, bool (*step)(Search *, ClassInfo *, Error *), Error *error) {
+    VEC_EACH(InputClass, class, &search->selection->input->classes) {
+        if (class->info && selection_may_rewrite(class->info) && !step(search, class->info, error)) {
+            return archive_error_at(class->archive, class->entry, error);
+        }
+    }
+    return true;
+}
+
+bool selection_add_locks(Selection *selection, Plan *plan, Error *error) {
+    Search search = {.selection = selection, .hierarchy = &selection->hierarchy, .plan = plan};
+    size_t other_points = plan->points.count;
+    bool planned =
+        for_each_class(&search, find_overridden, error) && for_each_class(&search, plan_class, error);
+    if (planned && plan->points.count == other_points) {
+        findings_add(
+            selection->findings, FINDING_UNMATCHED_RULE,
+            "--locks found no lock or monitor in the input; --jdk-patch covers those inside the JDK");
+    }
+    HASH_CLEAR(hh, search.known);
+    HASH_CLEAR(hh, search.overridden);
+    VEC_FINISH(&search.ancestors);
+    buffer_finish(&search.key);
+    return planned;
+}
