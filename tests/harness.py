@@ -195,7 +195,7 @@ def jar_bytes(entries, manifest=None):
 
 
 def verify(jdk, verifier, pairs, libraries=()):
-    """Has `jdk` link the classes of each (before, after) pair of JARs. Gives how many linked, and the changes."""
+    """Has `jdk` link each (before, after) pair of JARs. Gives how many classes linked, and the changes."""
     lines = "".join(f"{before}\t{after}\n" for before, after in pairs)
     command = "-Xverify:all", "-XX:+UseSerialGC", "-cp", verifier, "Verifier", *libraries
     *changes, counts = jdk.java(*command, input=lines, timeout=3600).stdout.splitlines()

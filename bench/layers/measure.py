@@ -1,7 +1,7 @@
 """The measurement of bench/layers/run. Usage: measure.py [STARTS]
 
-Both servers run at once and get short bursts of load in turn, so that a change in the machine's speed hits both.
-They are started several times, because the JIT compiler makes each start a few percent faster or slower.
+Both servers run at once and get short bursts of load in turn, so that a change in the machine's speed hits
+both. They are started several times, because the JIT compiler makes one start faster than another.
 """
 
 import contextlib
@@ -57,9 +57,8 @@ def main(starts: str = "3") -> None:
     for path, pairs in rates.items():
         low, middle, high = statistics.quantiles([after / before for before, after in pairs])
         original = statistics.median(before for before, _ in pairs)
-        print(
-            f"{path:14} {original:6.0f} requests/s; traced {middle:.3f} of that (quartiles {low:.3f} to {high:.3f})"
-        )
+        spread = f"quartiles {low:.3f} to {high:.3f}"
+        print(f"{path:14} {original:6.0f} requests/s; traced {middle:.3f} of that ({spread})")
 
 
 if __name__ == "__main__":

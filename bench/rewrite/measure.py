@@ -25,12 +25,15 @@ def run_once(command: Command) -> Cost:
     return Cost(time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024)
 
 
+def median_of(costs: list[Cost]) -> Cost:
+    seconds, memory = zip(*costs)
+    return Cost(statistics.median(seconds), statistics.median(memory))
+
+
 def measure(commands: dict[str, Command]) -> dict[str, Cost]:
     """Medians over rounds in which the commands take turns, after one round to fill the file cache."""
     rounds = [{name: run_once(command) for name, command in commands.items()} for _ in range(1 + ROUNDS)]
-    return {
-        name: Cost(*map(statistics.median, zip(*(costs[name] for costs in rounds[1:])))) for name in commands
-    }
+    return {name: median_of([costs[name] for costs in rounds[1:]]) for name in commands}
 
 
 def ours(build: Path, jar: Path, work: Path) -> Command:

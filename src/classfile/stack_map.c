@@ -39,7 +39,7 @@ static const Type *read_types(Reader *reader, size_t count, const Type *kept, si
         return kept;
     }
     Type *types = arena_alloc(reader->decoder->code->arena, *slots + count * 2, sizeof *types);
-    if (*slots) {
+    if (kept) {
         memcpy(types, kept, *slots * sizeof *types);
     }
     while (count-- > 0) {

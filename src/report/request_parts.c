@@ -59,8 +59,8 @@ static void describe_layers(const CallTree *tree, json_t *row) {
     for (const Node *node = tree->nodes.items + 1; node < tree->nodes.items + tree->nodes.count; node++) {
         const char *layer =
             node->method == tree->view->trace->hidden ? node->method->name : method_layer(node->method);
-        uint64_t so_far = (uint64_t)json_integer_value(json_object_get(layers, layer));
-        json_object_set_new(layers, layer, json_integer((json_int_t)(so_far + node->self)));
+        uint64_t sum = (uint64_t)json_integer_value(json_object_get(layers, layer)) + node->self;
+        json_object_set_new(layers, layer, json_integer((json_int_t)sum));
     }
     Buffer line = {0};
     const char *layer = NULL;

@@ -138,9 +138,12 @@ static const Use *add_request(Statement *statement, const Use *use, const Use *e
 static void add_uses(Builder *builder) {
     view_replay(builder->view, &(Consumer){.leave = note_use, .context = builder});
     VEC_SORT(&builder->uses, by_request);
+    if (!builder->uses.count) {
+        return;
+    }
     const Use *root = NULL;
-    const Use *end = builder->uses.count ? builder->uses.items + builder->uses.count : NULL;
-    for (const Use *use = end ? builder->uses.items : NULL; use != end;) {
+    const Use *end = builder->uses.items + builder->uses.count;
+    for (const Use *use = builder->uses.items; use < end;) {
         if (use->statement == NO_STATEMENT) {
             root = use++;
         } else {

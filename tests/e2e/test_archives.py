@@ -1,4 +1,4 @@
-"""All that a ZIP file holds besides the rewritten classes survives, and the output depends only on the input."""
+"""All of a ZIP file but the rewritten classes survives, and the output depends only on the input."""
 
 import io
 import os

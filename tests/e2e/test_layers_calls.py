@@ -77,13 +77,23 @@ def test_jdbc_counts_once_through_a_rewritten_pool_and_driver(classes, tmp_path)
 
 
 MASKS = {
-    "select  a1,\n b_2 from t3 where x = 'it''s secret' and y=-1.5e+3 or z=0xFF": "select a1, b_2 from t3 where x = ? and y=-? or z=?",
+    "select  a1,\n b_2 from t3 where x = 'it''s secret' and y=-1.5e+3 or z=0xFF": (
+        "select a1, b_2 from t3 where x = ? and y=-? or z=?"
+    ),
     "select 1 -- secret\nfrom /* 'secret */ dual": "select ? from dual",
-    "select a from t where b in (1, 2,3) and c IN ( ?, ? ) and d in (?)": "select a from t where b in (?, ...) and c IN (?, ...) and d in (?)",
-    "select $1, $$secret$$, $x$ $$ secret $x$, N'secret', q'[it's secret]' from t": "select $1, ?, ?, N?, ? from t",
+    "select a from t where b in (1, 2,3) and c IN ( ?, ? ) and d in (?)": (
+        "select a from t where b in (?, ...) and c IN (?, ...) and d in (?)"
+    ),
+    "select $1, $$secret$$, $x$ $$ secret $x$, N'secret', q'[it's secret]' from t": (
+        "select $1, ?, ?, N?, ? from t"
+    ),
     "update t set a = 'it\\'s secret', b = 'secret'": "update t set a = ? ...",
-    "select a from t where b like 'secret%' escape '\\' and c = 'secret\\\\' order by a": "select a from t where b like ? escape ? and c = ? order by a",
-    'select "A", t."B" from "T" where "C" = "secret" or d between "secret" and "secret"': 'select "A", t."B" from "T" where "C" = ? or d between ? and ?',
+    "select a from t where b like 'secret%' escape '\\' and c = 'secret\\\\' order by a": (
+        "select a from t where b like ? escape ? and c = ? order by a"
+    ),
+    'select "A", t."B" from "T" where "C" = "secret" or d between "secret" and "secret"': (
+        'select "A", t."B" from "T" where "C" = ? or d between ? and ?'
+    ),
     'insert into t ("a", `b 1`) values ("secret", "secret")': 'insert into t ("a", `b 1`) values (?, ?)',
     "create user u identified by secret": "create user u identified by ?",
     'alter user u password "secret"': "alter user u password ?",
@@ -165,9 +175,11 @@ def test_jndi(classes, tmp_path):
 def test_a_call_on_an_unknown_type_is_judged_when_it_runs(tmp_path):
     sources = {
         "vendor/Door": "package vendor; public class Door { public void close() {} }",
-        "p/Main": """package p; public class Main { public static void main(String[] arguments) throws Exception {
+        "p/Main": """package p; public class Main {
+          public static void main(String[] arguments) throws Exception {
             new vendor.Door().close();
-            ((org.h2.jdbc.JdbcConnection)java.sql.DriverManager.getConnection("jdbc:h2:mem:")).close(); } }""",
+            ((org.h2.jdbc.JdbcConnection)java.sql.DriverManager.getConnection("jdbc:h2:mem:")).close();
+          } }""",
     }
     classes = compile_sources(tmp_path, sources, libraries=DATABASE)
     make_jar(tmp_path / "in.jar", {"p/Main.class": files_under(classes)["p/Main.class"]})
@@ -180,7 +192,8 @@ def test_a_call_on_an_unknown_type_is_judged_when_it_runs(tmp_path):
 
 
 def test_what_cannot_be_seen_is_said(tmp_path):
-    source = "package p; class A { AutoCloseable f(java.sql.Connection c) throws Exception { c.close(); return c::commit; } }"
+    source = """package p; class A {
+        AutoCloseable f(java.sql.Connection c) throws Exception { c.close(); return c::commit; } }"""
     result = prfinstrument(
         compile_sources(tmp_path, {"p/A": source}), "out", "--layers", "JDBC, jms", cwd=tmp_path
     )

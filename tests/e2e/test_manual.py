@@ -1,4 +1,4 @@
-"""Every example and note of Hitachi's userprf.cfg manual: the exact selection, and the events of a real run."""
+"""Every example and note of Hitachi's userprf.cfg manual: the exact selection, and a real run's events."""
 
 import pytest
 from harness import ROOT, compile_java, default_jdk, dump, instrument, listed, make_jar

@@ -37,7 +37,8 @@ CASES = {
     "DeadCode": method("iload 0 | ireturn | iconst_5 | ireturn", "0 1 2"),
     "NeverReturns": method(THROW, "Error Error Error"),
     "HandlerAtStart": method(
-        "catch a b h | goto a | h: | pop | iconst_5 | ireturn | a: | iconst_4 | iload 0 | idiv | ireturn | b:",
+        "catch a b h | goto a | h: | pop | iconst_5 | ireturn | a: | iconst_4 | iload 0 | idiv | "
+        "ireturn | b:",
         "5 4 2",
     ),
     "HandlerCoversItself": method(
@@ -73,8 +74,8 @@ CASES = {
         "iload 0 | ifeq a | iconst_5 | ireturn | a: | iconst_4 | ireturn", "4 5 5", OLD
     ),
     "FarConditional": method(
-        "iload 0 | ifeq far | iload 0 | iconst_1 | if_icmpne on | iconst_5 | ireturn | on: | times 32750 nop | "
-        "iconst_3 | ireturn | far: | iconst_4 | ireturn",
+        "iload 0 | ifeq far | iload 0 | iconst_1 | if_icmpne on | iconst_5 | ireturn | on: | "
+        "times 32750 nop | iconst_3 | ireturn | far: | iconst_4 | ireturn",
         "4 5 3",
     ),
     "FarBackwards": method(
@@ -90,8 +91,8 @@ CASES = {
     ),
     "NoSuperCall": constructor(THROW, "Error Error Error"),
     "ThisMoves": constructor(
-        f"aload 0 | astore 2 | aconst_null | astore 0 | iconst_4 | iload 1 | idiv | pop | aload 2 | {SUPER} | "
-        "return",
+        f"aload 0 | astore 2 | aconst_null | astore 0 | iconst_4 | iload 1 | idiv | pop | aload 2 | "
+        f"{SUPER} | return",
         "ArithmeticException 1 2",
     ),
     "ThisOnlyOnTheStack": constructor(
@@ -276,7 +277,8 @@ def test_strict_refuses_an_untraced_target(tools, tmp_path):
 
 
 def test_a_name_too_long_for_a_string_constant(tools, tmp_path):
-    source = f"class 52 p/A {OBJECT} | method run (I)I | iload 0 | ireturn | method {'m' * 65535} ()V | return | end"
+    source = f"class 52 p/A {OBJECT} | method run (I)I | iload 0 | ireturn | "
+    source += f"method {'m' * 65535} ()V | return | end"
     result = instrument(assemble(tools, tmp_path, source), tmp_path / "out", "p.A,A,false")
     assert "its name is too long" in result.stderr
     assert call_each(default_jdk(), tools, tmp_path / "out", ["p.A"]) == {"p.A": "0 1 2"}

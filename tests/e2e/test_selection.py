@@ -90,8 +90,8 @@ def test_one_call_is_one_record(classes, tmp_path, jdk):
 def test_a_method_reference_is_mentioned(classes, tmp_path):
     result = instrument(classes, tmp_path / "out", "h.Tasks$Task.work(),ID,true", "--strict")
     assert (
-        "h.Tasks implements h.Tasks$Task.work() with a method reference, which has no body of its own; its target is h.Tasks.referenced()"
-        in result.stderr
+        "h.Tasks implements h.Tasks$Task.work() with a method reference, which has no body of its own; "
+        "its target is h.Tasks.referenced()" in result.stderr
     )
 
 
@@ -176,8 +176,8 @@ def test_inheritance_through_the_class_path(split, jar, options):
 def test_a_missing_supertype_is_named(split, target):
     result = instrument(split / "in.jar", split / "out.jar", target + ",ID,true", status=None)
     assert (
-        "h.Generics$TextBox was not found, so it is unknown whether a rule with true selects h.Generics$Deeper.put(java.lang.String); add its JAR with --classpath"
-        in result.stderr
+        "h.Generics$TextBox was not found, so it is unknown whether a rule with true selects "
+        "h.Generics$Deeper.put(java.lang.String); add its JAR with --classpath" in result.stderr
     )
 
 

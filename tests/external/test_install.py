@@ -46,7 +46,8 @@ def test_man_pages_and_completions(products, program):
     assert page.stderr == "" and "SYNOPSIS" in page.stdout
     words = "prfinstrument --str" if program == "prfinstrument" else "prftrace rep"
     script = f"""source {share}/bash-completion/completions/{program}; COMP_WORDS=({words}); COMP_CWORD=1
-        $(complete -p {program} | sed 's/.*-F //') "${{COMP_WORDS[1]}}" {program}; echo "${{COMPREPLY[@]}}" """
+        $(complete -p {program} | sed 's/.*-F //') "${{COMP_WORDS[1]}}" {program}
+        echo "${{COMPREPLY[@]}}" """
     assert run("bash", "-c", script).stdout.strip() in ("--strict", "report")
     run("zsh", "-n", share / f"zsh/site-functions/_{program}")
 

@@ -32,7 +32,8 @@ def free_port():
 @pytest.mark.long
 def test_a_request_is_read_back(tmp_path):
     visit_site(tmp_path, PROGRAMS / "webapp", TOMCAT)
-    listeners = "admin.http collector.otlp.http collector.otlp.grpc collector.grpc-server collector.http-server query.http-server query.grpc-server"
+    listeners = "admin.http collector.otlp.http collector.otlp.grpc collector.grpc-server"
+    listeners += " collector.http-server query.http-server query.grpc-server"
     ports = {name: free_port() for name in listeners.split()}
     options = [f"--{name}.host-port=127.0.0.1:{port}" for name, port in ports.items()]
     (rows,) = [rows for rows in slow_requests(tmp_path) if rows[0]["path"] == "/hand/submit"]
