@@ -78,7 +78,8 @@ static unsigned read_frame(Reader *reader, Frame *frame) {
         cursor->failed |= !is_short && kind != SAME_LOCALS_1_STACK_ITEM_EXTENDED;
         frame->stack = read_types(reader, 1, NULL, &frame->stack_count);
     }
-    if (kind == SAME_FRAME_EXTENDED || kind == SAME_LOCALS_1_STACK_ITEM_EXTENDED) {
+    bool is_extended = kind == SAME_FRAME_EXTENDED || kind == SAME_LOCALS_1_STACK_ITEM_EXTENDED;
+    if (is_extended && delta <= LONGEST_SHORT_DELTA) {
         frame->form = FRAME_EXTENDED;
     }
     return delta;

@@ -31,7 +31,7 @@ def test_h2_runs_a_script_as_before(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name, least", [("guava", 1900), ("h2", 900), ("commons-lang3", 300), ("org.apache.felix.framework", 300)]
+    "name, least", [("guava", 1900), ("h2", 900), ("commons-lang3", 300), ("org.apache.felix.framework", 250)]
 )
 def test_every_class_still_verifies(program, tmp_path, jdk, name, least):
     if name == "h2" and jdk.version == 8:

@@ -4,6 +4,9 @@ import pytest
 from harness import dump
 from runtime_harness import Application, branch_counts, counts
 
+# Otherwise tens of megabytes of dead objects and of allocation buffers count as used.
+EXACT_HEAP = "-XX:MarkSweepDeadRatio=0", "-XX:-UseTLAB"
+
 
 def events_of(expected):
     return 2 * sum(calls for calls, _ in expected.values())
@@ -72,7 +75,7 @@ def test_threads_that_override_their_id_are_kept_apart(app):
 
 
 def test_100000_short_lived_threads(app):
-    heap = int(app.run("Threads", "in-turn", 100_000, 1).stdout)
+    heap = int(app.run(*EXACT_HEAP, "Threads", "in-turn", 100_000, 1).stdout)
 
     assert app.counts() == branch_counts(1, 100_000)
     assert counts(app.paths()) == {"branch": (100_000, 0), "branch/leaf": (200_000, 0)}
@@ -84,7 +87,7 @@ def test_100000_virtual_threads_wait_inside_traced_calls_on_one_carrier(app, pro
     # If a waiting thread pinned the only carrier, the others would never arrive.
     one_carrier = [f"-Djdk.virtualThreadScheduler.{name}=1" for name in ("parallelism", "maxPoolSize")]
     (waiting, afterwards), (plain_waiting, plain_afterwards) = (
-        map(int, each.run(*one_carrier, "Threads", "virtual", 100_000, 1).stdout.split())
+        map(int, each.run(*one_carrier, *EXACT_HEAP, "Threads", "virtual", 100_000, 1).stdout.split())
         for each in (app, Application(app.jdk, program("runtime"), app.folder))
     )
 

@@ -1,14 +1,14 @@
 package demo
 
 class Parent {
-    Parent(int size) { assert size >= 0 }
+    Parent(Integer size) { assert size >= 0 }
 
     Parent(String text) { println text }
 }
 
 // Which super() runs is decided at run time, by a switch.
 class Child extends Parent {
-    Child(value) { super(value) }
+    Child(value) { super(*[value]) }
 }
 
 class Work {

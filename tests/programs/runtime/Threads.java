@@ -69,6 +69,7 @@ public final class Threads {
         for (Thread thread : threads) {
             thread.join();
         }
+        threads.clear();
         System.out.println(usedHeap());
     }
 
