@@ -39,6 +39,7 @@ runtime_sources = files(
   'src/prfruntime/v1/Paths.java',
   'src/prfruntime/v1/Point.java',
   'src/prfruntime/v1/Preload.java',
+  'src/prfruntime/v1/PreparedTexts.java',
   'src/prfruntime/v1/Prf.java',
   'src/prfruntime/v1/ProcessEvents.java',
   'src/prfruntime/v1/Recorder.java',

@@ -52,6 +52,7 @@ const LayerPoint layer_points[] = {
     {LAYER_JDBC, AT_CALL, "java/sql/Statement", "execute*Update(" STRING "*", 0x8c84, 'A', ACTION_EXECUTE, NULL},
     {LAYER_JDBC, AT_CALL, "java/sql/Statement", "execute*Batch()*", 0x8c86, 'A', ACTION_EXECUTE, NULL},
     {LAYER_JDBC, AT_CALL, "java/sql/Statement", "addBatch(" STRING ")V clearBatch()V", 0, 'A', ACTION_ADD_BATCH, NULL},
+    {LAYER_JDBC, AT_CALL, "java/sql/Statement", "close()V", 0, 'A', ACTION_CLOSE, NULL},
 
     {LAYER_JNDI, AT_CALL, "javax/naming/Context", "lookup(L* doLookup(L*", 0x8603, 'A', ACTION_LOOK_UP, NULL},
     {LAYER_JNDI, AT_CALL, "javax/naming/Context", "list(L*", 0x8605, 'B', ACTION_LOOK_UP, NULL},

@@ -43,6 +43,7 @@ typedef enum {
     ACTION_EXECUTE = 's',   /* named by its SQL: the argument, or what the receiver was prepared with */
     ACTION_PREPARE = 'p',   /* the result stands for the argument's SQL */
     ACTION_ADD_BATCH = 'a', /* adds the argument to the receiver's SQL; without one, clears it */
+    ACTION_CLOSE = 'c',     /* the receiver's SQL is needed no more */
     ACTION_LOOK_UP = 'n',   /* named by the argument */
     ACTION_ENTITY = 'e',    /* named by the argument's class, or the class that it is */
     ACTION_PRINT = 'o',     /* only on System.out and System.err */

@@ -38,6 +38,7 @@ def run_both(classes, folder, layers, main, jdk=None, level="B"):
     )
     assert before.stdout and (after.stdout, after.stderr) == (before.stdout, before.stderr)
     assert_no_secret(folder)
+    return after.stdout
 
 
 STATEMENTS = {
@@ -74,6 +75,12 @@ def test_jdbc_counts_once_through_a_rewritten_pool_and_driver(classes, tmp_path)
     default_jdk().java("-cp", "out/classes:out/*", "l.Jdbc", cwd=tmp_path)
     assert statements(tmp_path) == STATEMENTS
     assert layer_calls(tmp_path, "jdbc")["Connection.commit"] == (1, 0)
+
+
+def test_a_statement_keeps_its_sql_on_any_thread_and_is_not_kept_alive(classes, tmp_path):
+    assert run_both(classes, tmp_path, "jdbc", "l.Statements") == "collected\n"
+    lasting = {f"select ? as {name}": (2, 0) for name in "abcdefghijklmnopqrst"}
+    assert statements(tmp_path) == {**lasting, "select ? as brief": (20, 0), "(unknown)": (2, 0)}
 
 
 MASKS = {

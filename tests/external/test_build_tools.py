@@ -106,6 +106,14 @@ def test_spring_boot(boot):
         }
 
 
+def test_spring_boot_with_all_layers(boot, tmp_path):
+    rule = "example.Application.greet(*),greet,false"
+    instrument(boot / "target/greeter.jar", tmp_path / "out.jar", rule, "--layers", "all")
+    counts = greet_three_times("out.jar", tmp_path)
+    assert counts["GET /greet/{id}"] == (3, 0)
+    assert counts["servlet org.springframework.web.servlet.DispatcherServlet"] == (3, 0)
+
+
 def test_spring_boot_with_every_library_traced_behind_a_launch_script(boot, tmp_path):
     (tmp_path / "in.jar").write_bytes(b"#!/bin/sh\nexit 0\n" + (boot / "target/greeter.jar").read_bytes())
     instrument(tmp_path / "in.jar", tmp_path / "out.jar", EVERYTHING, "--constructors")

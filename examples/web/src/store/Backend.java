@@ -17,7 +17,8 @@ public final class Backend implements ServletContextListener {
     @Override
     public void contextInitialized(ServletContextEvent event) {
         DATABASE.setDriverClassName("org.h2.Driver");
-        DATABASE.setJdbcUrl("jdbc:h2:mem:store;OPTIMIZE_REUSE_RESULTS=0");
+        DATABASE.setJdbcUrl("jdbc:h2:" + System.getProperty("database", "mem:store") +
+                            ";OPTIMIZE_REUSE_RESULTS=0");
         DATABASE.setPassword("correct-horse");
         try (Connection connection = DATABASE.getConnection(); Statement sql = connection.createStatement()) {
             sql.execute("create table customer(id int primary key, name varchar(40))");

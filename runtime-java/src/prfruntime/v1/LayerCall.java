@@ -10,6 +10,8 @@ final class LayerCall
     implements IntConsumer, ObjIntConsumer<Object>, Consumer<Throwable>, Function<Object, Object> {
     private final Layers layers;
     final Point point;
+    /** Of its thread's innermost call. */
+    final Object[] holder;
     final LayerCall outer;
     /** The request that the thread works for meanwhile, or null. */
     Request request;
@@ -27,9 +29,10 @@ final class LayerCall
     boolean isAsking;
     boolean hasEnded;
 
-    LayerCall(Layers layers, Point point, LayerCall outer, Object receiver) {
+    LayerCall(Layers layers, Point point, Object[] holder, LayerCall outer, Object receiver) {
         this.layers = layers;
         this.point = point;
+        this.holder = holder;
         this.outer = outer;
         this.receiver = receiver;
         request = outer == null ? null : outer.request;

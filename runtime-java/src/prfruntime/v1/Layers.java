@@ -11,8 +11,8 @@ final class Layers {
 
     private final Recorder recorder;
     private final ConcurrentHashMap<String, Point> points = new ConcurrentHashMap<>();
-    /** Null between calls, so that a thread does not keep our class loader alive. */
-    private final ThreadLocal<LayerCall> innermost = new ThreadLocal<>();
+    /** Holds a thread's innermost call. Empty between calls, so that it keeps no class loader alive. */
+    private final ThreadLocal<Object[]> holders = new ThreadLocal<>();
     private final Point requestPoint = new Point("A,8200:8300:r,web,\n\n");
     private final Point taskPoint = new Point("A,8221:8321:t,task,task\n\n");
     private final TextBudget endpoints = new TextBudget(1000);
@@ -31,6 +31,7 @@ final class Layers {
         Class<?>[] reachable = {Http.class,
                                 LayerCall.class,
                                 Paths.class,
+                                PreparedTexts.Entry.class,
                                 SqlMask.class,
                                 Task.Binary.class,
                                 Task.Unary.class,
@@ -48,8 +49,7 @@ final class Layers {
         }
         for (Point point = pointOf(description); point != null; point = point.alternative) {
             if (point.accepts(receiver) && applies(point, receiver, first)) {
-                LayerCall outer = innermost();
-                return outer != null && outer.isAsking ? null : begin(point, outer, receiver, first, second);
+                return begin(point, receiver, first, second);
             }
         }
         return null;
@@ -70,8 +70,17 @@ final class Layers {
         return point;
     }
 
-    private LayerCall innermost() {
-        LayerCall call = innermost.get();
+    private Object[] holder() {
+        Object[] holder = holders.get();
+        if (holder == null) {
+            holder = new Object[1];
+            holders.set(holder);
+        }
+        return holder;
+    }
+
+    private static LayerCall innermost(Object[] holder) {
+        LayerCall call = (LayerCall)holder[0];
         while (call != null && call.hasEnded) {
             call = call.outer;
         }
@@ -98,13 +107,23 @@ final class Layers {
                                                                           : streams.mediumOf(stream);
     }
 
-    private LayerCall begin(Point point, LayerCall outer, Object receiver, Object first, Object second) {
+    private LayerCall begin(Point point, Object receiver, Object first, Object second) {
+        if (point.action == Point.CLOSE) {
+            statements.closed(receiver);
+            return null;
+        }
+        Object[] holder = holder();
+        LayerCall outer = innermost(holder);
+        boolean isDelegation = isDelegation(point, receiver, outer);
+        if ((outer != null && outer.isAsking) || (isDelegation && !point.marksObjects)) {
+            return null;
+        }
         if (point.action == Point.RUN) {
             Request linked = handOffs.take(receiver);
             return linked == null || (outer != null && outer.request == linked) ? null
                                                                                 : beginTask(receiver, linked);
         }
-        LayerCall call = new LayerCall(this, point, outer, receiver);
+        LayerCall call = new LayerCall(this, point, holder, outer, receiver);
         Request note = null;
         if (point.action == Point.HAND_OFF || point.action == Point.FORK) {
             Object task = point.action == Point.FORK ? receiver : first;
@@ -116,14 +135,14 @@ final class Layers {
         } else {
             call.text = textOf(call, first);
         }
-        innermost.set(call);
+        holder[0] = call;
         try {
             if (point.action == Point.SERVE && call.request == null) {
                 openRequest(call, first, second);
             } else if (point.action == Point.CONSUME && call.request == null) {
                 note = call.request = requests.open(null, "");
             }
-            if (point.leavesEvents && !isDelegation(call)) {
+            if (point.leavesEvents && !isDelegation) {
                 String text = point.action == Point.PREPARE ? null : call.text;
                 call.frame = recorder.enter(
                     point.probe(text, point.action == Point.EXECUTE ? sqlTexts : otherTexts), note);
@@ -137,22 +156,21 @@ final class Layers {
     }
 
     /** Whether a wrapper only passes on the call that is open, or a servlet passes it to itself. */
-    private static boolean isDelegation(LayerCall call) {
-        Point point = call.point;
-        Point outer = call.outer == null ? null : call.outer.point;
+    private static boolean isDelegation(Point point, Object receiver, LayerCall open) {
+        Point outer = open == null ? null : open.point;
         if (outer == null || outer.layer != point.layer) {
             return false;
         }
         switch (point.action) {
         case Point.SERVE:
-            return outer.name == point.name && call.outer.receiver == call.receiver;
+            return outer.name == point.name && open.receiver == receiver;
         case Point.EXECUTE:
         case Point.TRANSFER:
         case Point.PRINT:
             return outer.action == point.action;
         case Point.HAND_OFF:
         case Point.FORK:
-            return isHandOff(call.outer);
+            return isHandOff(open);
         default:
             return outer.name == point.name;
         }
@@ -217,10 +235,11 @@ final class Layers {
     LayerCall beginTask(Object task, Request request) {
         try {
             handOffs.take(task);
-            LayerCall call = new LayerCall(this, taskPoint, innermost(), task);
+            Object[] holder = holder();
+            LayerCall call = new LayerCall(this, taskPoint, holder, innermost(holder), task);
             call.request = request;
             String probe = taskPoint.probe(Types.stableName(task.getClass()), otherTexts);
-            innermost.set(call);
+            holder[0] = call;
             call.frame = recorder.enter(probe, request);
             return call;
         } catch (VirtualMachineError exhausted) {
@@ -250,7 +269,7 @@ final class Layers {
         if (call.requestFrame != null) {
             closeRequest(call, thrown);
         }
-        innermost.set(call.outer);
+        call.holder[0] = call.outer;
         if (action == Point.PREPARE && call.text != null) {
             statements.prepared(result, call.text);
         } else if (action == Point.OPEN_FILE || action == Point.OPEN_SOCKET || action == Point.WRAP) {

@@ -24,6 +24,7 @@ final class Point {
     static final char EXECUTE = 's';
     static final char PREPARE = 'p';
     static final char ADD_BATCH = 'a';
+    static final char CLOSE = 'c';
     static final char LOOK_UP = 'n';
     static final char ENTITY = 'e';
     static final char PRINT = 'o';
@@ -36,6 +37,8 @@ final class Point {
 
     final char action;
     final boolean leavesEvents;
+    /** It notes something about a task or its result, which a wrapper's own call does not. */
+    final boolean marksObjects;
     final String layer;
     final String label;
     /** The label without class and parameters. */
@@ -52,6 +55,8 @@ final class Point {
         int typeEnd = description.indexOf('\n', headEnd + 1);
         int layerEnd = description.indexOf(',', ACTION_INDEX + 2);
         action = description.charAt(ACTION_INDEX);
+        marksObjects = action == PREPARE || action == HAND_OFF || action == FORK || action == OPEN_FILE ||
+                       action == OPEN_SOCKET || action == WRAP || action == RUN;
         leavesEvents = !description.startsWith("0000", 2);
         layer = description.substring(ACTION_INDEX + 2, layerEnd).intern();
         label = description.substring(layerEnd + 1, headEnd);

@@ -6,7 +6,7 @@ final class Statements {
 
     /** Programs prepare the same string again and again. Slots are overwritten, so this stays small. */
     private final String[][] recent = new String[256][];
-    private final WeakIdentityMap<String> prepared = new WeakIdentityMap<>();
+    private final PreparedTexts prepared = new PreparedTexts();
     private final WeakIdentityMap<String> batches = new WeakIdentityMap<>();
 
     String mask(String sql) {
@@ -25,7 +25,15 @@ final class Statements {
     }
 
     void prepared(Object statement, String masked) {
-        prepared.put(statement, masked);
+        if (statement != null) {
+            prepared.put(statement, masked);
+        }
+    }
+
+    void closed(Object statement) {
+        if (statement != null) {
+            prepared.remove(statement);
+        }
     }
 
     /** Null clears the batch. */
@@ -46,7 +54,6 @@ final class Statements {
     /** What an execution without SQL of its own runs. */
     String toExecute(Object statement, boolean isBatch) {
         String batch = isBatch ? batches.remove(statement) : null;
-        String sql = batch != null ? batch : prepared.get(statement);
-        return sql != null ? sql : "(unknown)";
+        return batch != null ? batch : statement != null ? prepared.get(statement) : PreparedTexts.UNKNOWN;
     }
 }
