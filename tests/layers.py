@@ -14,8 +14,10 @@ from harness import (
     http_get,
     instrument,
     make_jar,
+    prfinstrument,
     prftrace,
     report,
+    run,
     server,
 )
 
@@ -72,6 +74,21 @@ def slow_requests(folder):
 def serve(folder, *arguments):
     java = default_jdk().home / "bin/java", "-XX:TieredStopAtLevel=1"
     return server(*java, *arguments, ready=r"Serving on port (\d+)\.", cwd=folder)
+
+
+def build_store(folder):
+    run(ROOT / "examples/web/build", cwd=folder)
+    prfinstrument("store.war", "traced.war", "--layers", "all", "--strict", cwd=folder)
+    return folder
+
+
+def visit_store(store, folder, visits, *properties):
+    with serve(folder, *properties, "-jar", store / "server.jar", store / "traced.war") as port:
+        assert http_get(port, "/customers/1")[0] == 200
+        for _ in range(visits):
+            assert http_get(port, "/orders")[1].startswith("1 Customer 2\n")
+        for customer in range(2, 21):
+            assert http_get(port, f"/customers/{customer}")[0] == 200
 
 
 def visit_site(folder, sources, tomcat):

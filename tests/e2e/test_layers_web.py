@@ -3,17 +3,18 @@
 import json
 
 import pytest
-from harness import PROGRAMS, ROOT, default_jdk, dump, http_get, prfinstrument, prftrace, run
+from harness import PROGRAMS, default_jdk, dump, prftrace
 from layers import (
     LINKED,
     TOMCAT,
     UNLINKED,
+    build_store,
     check_site_counts,
     layer_calls,
     read,
-    serve,
     slow_requests,
     visit_site,
+    visit_store,
 )
 
 pytestmark = pytest.mark.skipif(default_jdk().version < 11, reason="Tomcat 10 needs Java 11")
@@ -98,19 +99,7 @@ def check_spans(folder, requests):
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("store")
-    run(ROOT / "examples/web/build", cwd=folder)
-    prfinstrument("store.war", "traced.war", "--layers", "all", "--strict", cwd=folder)
-    return folder
-
-
-def visit_store(store, folder, visits, *properties):
-    with serve(folder, *properties, "-jar", store / "server.jar", store / "traced.war") as port:
-        assert http_get(port, "/customers/1")[0] == 200
-        for _ in range(visits):
-            assert http_get(port, "/orders")[1].startswith("1 Customer 2\n")
-        for customer in range(2, 21):
-            assert http_get(port, f"/customers/{customer}")[0] == 200
+    return build_store(tmp_path_factory.mktemp("store"))
 
 
 def test_the_walk_through(store, tmp_path):

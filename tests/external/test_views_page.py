@@ -5,6 +5,7 @@ import re
 import harness
 import pytest
 from browser import chromium, complaints, find, find_all, press
+from layers import build_store, visit_store
 from recordings import CHECK, COMPUTE, DESCEND, FETCH, GUARD, LINE, RELAY, REQUEST
 from recordings import hostile, overflowing, record, requests
 from selenium.webdriver import Keys
@@ -212,3 +213,18 @@ def test_very_many_paths_and_a_very_deep_stack(show, tmp_path):
     page.execute_script("arguments[0].scrollTop = 200000", find(page, "#flame .chart"))
     page.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
     assert find(page, "#flame .frame").get_attribute("aria-level") == "10001"
+
+
+def test_requests_and_their_sql(driver, tmp_path):
+    visit_store(build_store(tmp_path), tmp_path, 3)
+    harness.prftrace("html", cwd=tmp_path)
+    driver.get((tmp_path / "prf-report.html").as_uri())
+    assert {row["ENDPOINT"]: row["CALLS"] for row in rows(driver, "endpoints")} == {
+        "GET /orders": "3",
+        "GET /customers/{id}": "20",
+    }
+    flagged = [(row["SQL"], row["CALLS"]) for row in rows(driver, "sql") if row["FLAG"] == "N+1"]
+    assert flagged == [("select name from customer where id = ?", "60")]
+    assert "/customers/13" in find(driver, "#requests").text
+    assert find_all(driver, '#flame .frame[aria-label^="select count(*) from purchase a join"]')
+    assert complaints(driver) == []

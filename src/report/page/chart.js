@@ -24,9 +24,10 @@ const looks = new Map();
 // A short label, and one colour for each class. Yellow is kept for matches, and red for errors.
 function lookOf(name) {
     if (!looks.has(name)) {
-        const [before, label] = methodParts(name);
+        const [before, method, , text] = methodParts(name);
+        const label = text.trim() || method;
         let hash = 0;
-        for (const letter of before + label.split('.')[0]) {
+        for (const letter of before + method.split('.')[0]) {
             hash = (hash * 31 + letter.codePointAt(0)) % 9973;
         }
         looks.set(name, {label, hue: 85 + hash * 37 % 230});

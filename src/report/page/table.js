@@ -45,7 +45,7 @@ function tableCell(column, row) {
         const estimated = row.estimated && column.kind === 'time' ? '~' : '';
         return element('td', {}, estimated + (NUMBER_STYLES[column.kind] || count)(value));
     }
-    const isMethod = /^[^\s(]+\.[^\s(]+\([^\s(]*\)$/.test(value);
+    const isMethod = /^[^\s(]+\.[^\s(]+\([^\s(]*\)( |$)/.test(value);
     const cell = element('td', {class: column.kind}, isMethod ? methodName(value) : value);
     cell.classList.toggle('long', value.length > WRAP_FROM_LETTERS);
     if (column.kind === 'tree') {

@@ -47,22 +47,17 @@ function percent(part, whole) {
     return `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
 }
 
-// The package with its dot, Class.method, and the parameters.
+// The package with its dot, Class.method, the parameters, and a layer's text, such as SQL.
 function methodParts(name) {
-    const open = name.lastIndexOf('(');
-    const dot = name.lastIndexOf('.', open);
-    if (open <= 0 || dot <= 0) {
-        return ['', name, ''];
-    }
-    const start = name.lastIndexOf('.', dot - 1) + 1;
-    return [name.slice(0, start), name.slice(start, open), name.slice(open)];
+    const parts = /^([^\s(]*\.)?([^\s(.]+\.[^(.]+)(\([^)]*\))(.*)$/s.exec(name);
+    return parts ? [parts[1] || '', ...parts.slice(2)] : ['', name, '', ''];
 }
 
 function methodName(name) {
-    const [before, main, after] = methodParts(name);
+    const [before, main, after, text] = methodParts(name);
     const parameters = after.split(/(?<=,)/).flatMap(parameter => [element('wbr'), parameter]);
     return element('span', {}, element('span', {class: 'faint'}, before), element('b', {}, main),
-                   element('span', {class: 'faint'}, ...parameters));
+                   element('span', {class: 'faint'}, ...parameters), text);
 }
 
 function sentence(note) {
