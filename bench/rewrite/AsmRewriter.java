@@ -172,6 +172,9 @@ public final class AsmRewriter extends ClassVisitor {
     private static void copy(String file, boolean rewrites, ZipOutputStream out) throws IOException {
         try (ZipFile jar = new ZipFile(file)) {
             for (ZipEntry entry : Collections.list(jar.entries())) {
+                if (!rewrites && entry.getName().equals("META-INF/MANIFEST.MF")) {
+                    continue;
+                }
                 byte[] bytes = jar.getInputStream(entry).readAllBytes();
                 out.putNextEntry(new ZipEntry(entry.getName()));
                 out.write(rewrites && entry.getName().endsWith(".class") ? rewrite(bytes) : bytes);
