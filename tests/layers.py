@@ -33,7 +33,7 @@ LINKED = {
     "job": "",
     "watchedsubmit": "true",
 }
-UNLINKED = {"kept": "", "thread": "", "watchedliteral": "true"}
+UNLINKED = {"kept": "", "typed": "", "thread": "", "watchedliteral": "true"}
 
 
 def read(folder, *arguments):

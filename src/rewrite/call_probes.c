@@ -146,18 +146,23 @@ static const Frame *handler_frame(Weaver *weaver, const Frame *before) {
     return frame;
 }
 
-/* A label with a frame may be reached from elsewhere too. */
-static bool follows_dynamic_call(const Instruction *call) {
+/* Only a mere Runnable: a queue or a rejection handler may cast a lambda of another type back. */
+static bool follows_plain_lambda(const Pool *pool, const Instruction *call) {
     const Instruction *previous = call->previous;
+    /* A label with a frame may be reached from elsewhere too. */
     while (previous && previous->opcode == OP_LABEL && !previous->frame) {
         previous = previous->previous;
     }
-    return previous && previous->opcode == OP_INVOKEDYNAMIC;
+    if (!previous || previous->opcode != OP_INVOKEDYNAMIC) {
+        return false;
+    }
+    MemberRef site = pool_member(pool, previous->operand);
+    return span_is(site.name, "run") && span_ends_with(site.descriptor, ")Ljava/lang/Runnable;");
 }
 
 static void probe_call(Weaver *weaver, const Site *site) {
     Emitter *at = &weaver->at;
-    bool follows_lambda = follows_dynamic_call(site->call);
+    bool follows_lambda = follows_plain_lambda(&weaver->code->file->pool, site->call);
     store_arguments(weaver, site->call);
     emit(at, site->call->opcode == OP_INVOKESTATIC ? OP_ACONST_NULL : OP_DUP);
     emit_begin(weaver, site,

@@ -30,6 +30,12 @@ final class HandOffs {
         }
     }
 
+    private interface Urgent extends Runnable {
+        default int rank() {
+            return 1;
+        }
+    }
+
     /** Sees the tasks that it is given. */
     private static final class Watching extends ThreadPoolExecutor {
         volatile Object seen;
@@ -94,6 +100,12 @@ final class HandOffs {
                 .get();
         case "literal":
             pool.execute(() -> work());
+            return "";
+        case "typed":
+            ((ThreadPoolExecutor)pool)
+                .setRejectedExecutionHandler((task, full) -> DONE.release(((Urgent)task).rank()));
+            pool.shutdown();
+            pool.execute((Urgent)() -> work());
             return "";
         case "job":
             pool.execute(job);
