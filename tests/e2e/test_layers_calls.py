@@ -44,7 +44,7 @@ def run_both(classes, folder, layers, main, jdk=None, level="B"):
 STATEMENTS = {
     "create table t(a varchar, b varchar)": (1, 0),
     "insert into t values (?, ?)": (8, 0),
-    "update t set b = ?; delete from t": (1, 0),
+    "update t set b = ?; delete from t where a = ?; delete from t": (1, 0),
     "call abs(?)": (1, 0),
     "select nothing from t where a = ?": (1, 1),
 }
@@ -104,6 +104,12 @@ MASKS = {
     'insert into t ("a", `b 1`) values ("secret", "secret")': 'insert into t ("a", `b 1`) values (?, ?)',
     "create user u identified by secret": "create user u identified by ?",
     'alter user u password "secret"': "alter user u password ?",
+    "select [user's name] from u where pw = 'secret'": "select ? ...",
+    "select [a b], c['secret'], array['secret', 2] from u": "select [a b], c[?], array[?, ?] from u",
+    "select `a from u where pw = 'secret'": "select ? ...",
+    "select data #- '{secret}' from u": "select data #- ? from u",
+    "begin; alter user u password secret": "begin; alter user u password ?",
+    "create user u identified with plugin by secret": "create user u identified with plugin by ?",
     "select password from users # secret": "select password from users",
     "select /* a /* b */ secret */ c": "select ? ...",
     "delete from t where a = 'secret": "delete from t where a = ?",

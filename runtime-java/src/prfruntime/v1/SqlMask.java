@@ -7,10 +7,11 @@ package prfruntime.v1;
 final class SqlMask {
     private static final int LONGEST_HEAD = 6000;
     private static final int LONGEST_TAIL = 2000;
+    private static final int LONGEST_NAME = 260;
     private static final String[] BEFORE_NAME = {"from", "join", "into", "update", "table", "as"};
     private static final String[] AFTER_NAME = {".", "=", "<", ">", "!=", "is ", "in ", "like "};
     private static final String[] ADMINISTRATION = {"create", "alter", "grant", "set", "connect"};
-    private static final String[] BEFORE_PASSWORD = {"password", "identified by", "replace"};
+    private static final String[] BEFORE_PASSWORD = {"password", "replace"};
     private static final String[] BEFORE_VALUES = {"values", "value", "where", "set", "from"};
 
     private final String sql;
@@ -19,7 +20,9 @@ final class SqlMask {
     /** Inside the first list of a select or an insert, which holds names, at this depth of parentheses. */
     private int nameListDepth = -1;
     private int depth;
+    private boolean isAtStart = true;
     private boolean administers;
+    private boolean identifies;
 
     private SqlMask(String sql) {
         this.sql = sql;
@@ -50,7 +53,7 @@ final class SqlMask {
             at++;
             space();
         } else if ((unit == '-' && peek(1) == '-') || (unit == '/' && peek(1) == '/') ||
-                   (unit == '#' && peek(1) != '>' && !follows(BEFORE_NAME))) {
+                   (unit == '#' && peek(1) != '>' && peek(1) != '-' && !follows(BEFORE_NAME))) {
             skipLineComment();
         } else if (unit == '/' && peek(1) == '*') {
             skipComment();
@@ -59,9 +62,9 @@ final class SqlMask {
         } else if (unit == '"') {
             takeQuoted('"');
         } else if (unit == '`') {
-            int start = at++;
-            skipPast("`");
-            out.append(sql, start, at);
+            takeBackquoted();
+        } else if (unit == '[' && bracketsHoldOpenQuote()) {
+            maskTheRest();
         } else if (isWordPart(unit) || (unit == '.' && Character.isDigit(peek(1)))) {
             takeWord();
         } else {
@@ -71,7 +74,31 @@ final class SqlMask {
             if (unit == ')') {
                 foldList();
             }
+            isAtStart |= unit == ';';
         }
+    }
+
+    private void takeBackquoted() {
+        int end = sql.indexOf('`', at + 1);
+        if (end < 0) {
+            maskTheRest();
+        } else {
+            out.append(sql, at, end + 1);
+            at = end + 1;
+        }
+    }
+
+    /** In SQL Server's {@code [user's name]} the quote opens nothing, but in an array it does. */
+    private boolean bracketsHoldOpenQuote() {
+        char open = 0;
+        for (int next = at + 1; next < Math.min(sql.length(), at + LONGEST_NAME); next++) {
+            char unit = sql.charAt(next);
+            if (unit == ']') {
+                return open != 0;
+            }
+            open = unit == open ? 0 : open == 0 && "'\"`".indexOf(unit) >= 0 ? unit : open;
+        }
+        return false;
     }
 
     private void space() {
@@ -164,17 +191,20 @@ final class SqlMask {
             at = Math.min(at + 2, sql.length());
             skipPast(end);
             out.append('?');
-        } else if (isNumber || (administers && follows(BEFORE_PASSWORD) && !isTypeName(start))) {
+        } else if (isNumber || isPassword(start)) {
             out.append('?');
         } else {
-            boolean isFirst = out.length() == 0;
             out.append(sql, start, at);
-            noteWord(isFirst);
+            noteWord();
         }
     }
 
     private boolean isNumberPart() {
         return peek(0) == '.' || ((peek(0) == '-' || peek(0) == '+') && (peek(-1) | ' ') == 'e');
+    }
+
+    private boolean isPassword(int start) {
+        return identifies && follows("by") || administers && follows(BEFORE_PASSWORD) && !isTypeName(start);
     }
 
     /** As in a column called password, or after {@code create or replace}. */
@@ -183,8 +213,10 @@ final class SqlMask {
             sql.regionMatches(true, start, "varchar", 0, "varchar".length());
     }
 
-    private void noteWord(boolean isFirst) {
-        if (isFirst) {
+    private void noteWord() {
+        identifies = (identifies && !isAtStart) || follows("identified");
+        if (isAtStart) {
+            isAtStart = false;
             administers = follows(ADMINISTRATION);
             nameListDepth = follows("select") ? 0 : follows("insert") || follows("merge") ? 1 : -1;
         } else if (nameListDepth >= 0 && (follows(BEFORE_VALUES) || follows("select"))) {

@@ -46,7 +46,8 @@ final class Statements {
         String batch = batches.get(statement);
         if (batch == null) {
             batches.put(statement, masked);
-        } else if (!batch.contains(masked) && batch.length() < LONGEST_BATCH) {
+        } else if (batch.length() < LONGEST_BATCH && !batch.equals(masked) &&
+                   !("; " + batch + "; ").contains("; " + masked + "; ")) {
             batches.put(statement, batch + "; " + masked);
         }
     }

@@ -30,6 +30,7 @@ public final class Jdbc {
             for (int i = 0; i < 3; i++) {
                 plain.addBatch("update t set b = 'secret-" + i + "'");
             }
+            plain.addBatch("delete from t where a = 'x'");
             plain.addBatch("delete from t");
             System.out.println(plain.executeBatch().length);
             connection.rollback();
