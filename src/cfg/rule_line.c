@@ -48,6 +48,9 @@ static const char *character_fault(int32_t character) {
     if (character == 0xff0c || character == 0x3001) {
         return "a full-width comma; fields are separated by ASCII commas";
     }
+    if (character == 0xff08 || character == 0xff09 || character == 0xff0a || character == 0xff0e) {
+        return "a full-width sign; write ( ) * and . in ASCII";
+    }
     return NULL;
 }
 

@@ -108,7 +108,7 @@ static const Option *find_option(const CommandLine *line, int code) {
 }
 
 static bool read_options(CommandLine *line, int argc, char **argv, const char *letters,
-                         const struct option *names, int *status) {
+                         const struct option *names, unsigned *times_given, int *status) {
     for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
         const Option *option = find_option(line, code);
         if (code == 'h') {
@@ -120,6 +120,9 @@ static bool read_options(CommandLine *line, int argc, char **argv, const char *l
             *status = message_usage("%s has no option -%c", argv[0], optopt);
         } else if (!option) {
             *status = message_usage("%s has no option %s", argv[0], argv[optind - 1]);
+        } else if (option->kind == OPTION_TEXT && times_given[option - line->options.items]++) {
+            *status =
+                message_usage("--%s is given twice, and takes only one %s", option->name, option->value);
         } else if (!store(option, optarg ? optarg : "")) {
             *status = reject_value(option, optarg);
         } else {
@@ -150,7 +153,9 @@ bool options_parse(CommandLine *line, int argc, char **argv, int *status) {
         }
     }
     names[line->options.count] = (struct option){"help", no_argument, NULL, 'h'};
-    bool go_on = read_options(line, argc, argv, buffer_string(&letters), names, status);
+    unsigned *times_given = memory_zeroed(line->options.count + 1, sizeof *times_given);
+    bool go_on = read_options(line, argc, argv, buffer_string(&letters), names, times_given, status);
+    free(times_given);
     buffer_finish(&letters);
     free(names);
     VEC_FINISH(&line->options);

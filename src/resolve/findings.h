@@ -7,6 +7,7 @@
 
 typedef enum {
     FINDING_UNMATCHED_RULE,
+    FINDING_OVERRULED,     /* a rule whose methods all belong to earlier ones */
     FINDING_UNTRACED,      /* a target that was left as it was */
     FINDING_HIDDEN_TARGET, /* an unreadable class where a rule points */
     FINDING_UNREADABLE,    /* any other entry that is not what its name says */
@@ -16,6 +17,7 @@ typedef enum {
     FINDING_METHOD_REFERENCE,
     FINDING_TOO_LARGE_TO_COMPILE,
     FINDING_SIGNATURE_REMOVED,
+    FINDING_MODULE_WITHOUT_RUNTIME,
     FINDING_KIND_COUNT,
 } FindingKind;
 

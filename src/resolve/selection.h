@@ -38,7 +38,7 @@ bool selection_add_overriders(Selection *selection, Error *error);
 bool selection_add_layers(Selection *selection, Plan *plan, Error *error);
 bool selection_add_locks(Selection *selection, Plan *plan, Error *error);
 
-/* Says of each rule that matched nothing why. */
+/* Says of each rule that has no effect why. */
 bool selection_explain_unmatched(Selection *selection, Error *error);
 
 #endif

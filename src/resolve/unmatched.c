@@ -242,7 +242,29 @@ static const char *explain(const Inquiry *inquiry, Error *error) {
     return is_known ? explain_known_class(inquiry, class, error) : explain_unknown_class(inquiry);
 }
 
+static void report_overruled(const Selection *selection) {
+    const Rule *rules = selection->request->rules->rules.items;
+    size_t count = selection->request->rules->rules.count;
+    bool *wins = memory_zeroed(count + 1, sizeof *wins);
+    VEC_EACH(InputClass, class, &selection->input->classes) {
+        for (size_t i = 0; class->info && i < class->info->methods.count; i++) {
+            const Rule *rule = class->info->methods.items[i].rule;
+            wins[rule ? (size_t)(rule - rules) : count] = true;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (selection->is_matched[i] && !wins[i]) {
+            findings_add(selection->findings, FINDING_OVERRULED,
+                         "line %u: %s has no effect: earlier lines select all of its methods, and the first "
+                         "line wins",
+                         rules[i].line, rules[i].target);
+        }
+    }
+    free(wins);
+}
+
 bool selection_explain_unmatched(Selection *selection, Error *error) {
+    report_overruled(selection);
     size_t count = 0;
     VEC_EACH(const Rule, rule, &selection->request->rules->rules) {
         if (*selection_matched(selection, rule)) {

@@ -28,6 +28,17 @@ static Span root_of(const InputClass *class, Buffer *scratch) {
     return without_version_folder(span_slice(name, 0, has_root ? name.size - scratch->size + 1 : 0));
 }
 
+bool placement_is_inside_package(const InputClass *class) {
+    Span path = class->entry->name;
+    if (class->archive->kind != ARCHIVE_FOLDER || !span_ends_with(path, ".class")) {
+        return false;
+    }
+    path.size -= strlen(".class");
+    Span name = class->info->name;
+    return name.size > path.size && span_has_suffix(name, path) &&
+           name.data[name.size - path.size - 1] == '/';
+}
+
 static RuntimeHome *find_home(Placement *placement, KeyedHome **table, const InputClass *class, Buffer *key) {
     Span web_folder = input_web_folder(class->archive);
     Archive *archive = web_folder.size ? class->archive->parent : class->archive;

@@ -11,8 +11,9 @@ typedef struct {
     Span root;    /* empty, or a folder such as WEB-INF/classes/ */
     Span package; /* of the copy */
     Span runtime_class;
-    bool is_needed;  /* a class here has probes */
-    bool is_changed; /* by this run */
+    bool is_needed;          /* a class here has probes */
+    bool is_changed;         /* by this run */
+    const InputClass *stray; /* a changed class of a package that the folder is inside of */
     VEC(const InputClass *) modules;
     Span least_package; /* of its classes; it names the copy */
 } RuntimeHome;
@@ -25,6 +26,8 @@ typedef struct {
 
 /* Without `embeds`, every class calls the standalone runtime. */
 void placement_init(Placement *placement, const Input *input, bool embeds);
+/* Whether the class comes from a folder such as classes/com, rather than classes. */
+bool placement_is_inside_package(const InputClass *class);
 void placement_finish(Placement *placement);
 
 #endif

@@ -89,6 +89,9 @@ static void tally(RewriteResult *result, const Task *task, const RewriteRequest 
     result->points += task->outcome.points;
     result->traced_classes += traced + task->outcome.points > 0;
     task->home->is_needed |= traced + task->outcome.points > 0;
+    if (task->outcome.is_changed && placement_is_inside_package(task->class)) {
+        task->home->stray = task->class;
+    }
     task->home->is_changed |= task->outcome.is_changed;
     if (request->lists_classes) {
         RewrittenClass class = {class_info_name(task->class->info->name, &result->arena), untraced > 0};
@@ -103,6 +106,14 @@ static bool needs_copy(const RuntimeHome *home) {
 
 static bool place_runtime(const Placement *placement, Codec *codec, Error *error) {
     VEC_EACH(RuntimeHome *, home, &placement->homes) {
+        if (needs_copy(*home) && (*home)->stray) {
+            const InputClass *class = (*home)->stray;
+            error_format(error,
+                         "this is %.*s, so the folder is inside a package, where Java would not find the "
+                         "runtime; give the folder that the class path names",
+                         SPAN_ARG(class->info->name));
+            return archive_error_at(class->archive, class->entry, error);
+        }
         if (needs_copy(*home) && !runtime_copy_declare(*home, codec, error)) {
             return false;
         }
@@ -113,6 +124,17 @@ static bool place_runtime(const Placement *placement, Codec *codec, Error *error
         }
     }
     return true;
+}
+
+static void report_modules(const Placement *placement, Findings *findings) {
+    VEC_EACH(RuntimeHome *, home, &placement->homes) {
+        if ((*home)->is_needed && (*home)->modules.count) {
+            findings_add(findings, FINDING_MODULE_WITHOUT_RUNTIME,
+                         "%s is a module; on the module path, it reaches the runtime only with "
+                         "--add-reads ITS_NAME=ALL-UNNAMED",
+                         (*home)->archive->place);
+        }
+    }
 }
 
 static bool remove_signatures(const Input *input, Codec *codec, Findings *findings, Error *error) {
@@ -143,6 +165,9 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
                 earlier_probes_were_complete(input, error);
     for (size_t i = 0; done && i < batch.tasks.count; i++) {
         tally(result, &batch.tasks.items[i], request, findings);
+    }
+    if (done && !request->embeds_runtime) {
+        report_modules(&placement, findings);
     }
     Codec *codec = &batch.workers[0].codec;
     done = done && (!request->embeds_runtime || place_runtime(&placement, codec, error)) &&

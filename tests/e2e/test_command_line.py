@@ -33,6 +33,10 @@ from harness import (
         (["in.jar", "out.jar", "--limit", "-1"], "--limit"),
         (["in.jar", "out.jar", "-j", "0"], "--jobs"),
         (["in.jar", ""], "empty"),
+        (["in.jar", "-"], "standard input and output cannot"),
+        (["in.jar", "out.jar", "--layers", "web", "--layers", "jdbc"], "--layers is given twice"),
+        (["in.jar", "out.jar", "-cp", "a.jar", "--classpath", "b.jar"], "--classpath is given twice"),
+        (["in.jar", "out.jar", "--layers", "web jdbc"], "'web jdbc' is no layer"),
         ([".", "out.jar"], "OUT must be a folder"),
     ],
 )

@@ -102,6 +102,7 @@ def test_files_as_people_save_them(classes, tmp_path, content):
         (RULES.replace(",", "\t").encode(), "not tabs"),
         (b"target,ID,subclass_flag\n" + RULES.encode(), "heading"),
         (b'"com.sample.Twin",two,false', "quotation marks"),
+        ("com.sample.Twin.run（）,two,false".encode(), "full-width sign"),
         ("com.sample.Größe,two,false".encode("latin-1"), "not UTF-8"),
         (b"com.sample.Twin#Twin(),two,false", "# starts a comment"),
         (b"com.sample.Twin,two,false #" + b"x" * 2022, "2,048"),

@@ -37,6 +37,13 @@ def test_a_folder_of_classes(program, tmp_path, jdk):
     assert_hello_runs_traced(tmp_path, "-cp", "out", "app.Main", jdk=jdk)
 
 
+def test_a_folder_inside_a_package_is_refused(program, hello, tmp_path):
+    classes = shutil.copytree(program("hello"), tmp_path / "classes")
+    result = instrument(classes / "app", classes / "app", EVERYTHING, status=1)
+    assert "the folder is inside a package" in result.stderr
+    assert files_under(classes / "app") == {"Main.class": hello["app/Main.class"]}
+
+
 def test_a_folder_in_place_after_part_of_it_was_compiled_again(program, hello, tmp_path):
     classes = shutil.copytree(program("hello"), tmp_path / "classes")
     instrument(classes, classes, EVERYTHING)
@@ -138,6 +145,13 @@ def test_two_instrumented_modules_on_one_module_path(modules, tmp_path):
         prfinstrument(jar, jar, "-c", "/dev/stdin", "--strict", input=EVERYTHING)
     for jdk in MODULAR_JDKS:
         assert_hello_runs_traced(tmp_path, "-p", "mods", "-m", "app/app.Main", jdk=jdk)
+
+
+@pytest.mark.parametrize("modules", ["explicit"], indirect=True)
+def test_modules_with_the_standalone_runtime(modules, tmp_path):
+    assert "--add-reads" in instrument(modules, modules, EVERYTHING, "--no-runtime").stderr
+    reads = [f"--add-reads={name}=ALL-UNNAMED" for name in ("app", "lib")]
+    assert_hello_runs_traced(tmp_path, *reads, "-cp", RUNTIME_JAR, "-p", "mods", "-m", "app/app.Main")
 
 
 def test_an_osgi_bundle_in_felix(program, hello, tmp_path):

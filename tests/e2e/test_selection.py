@@ -87,6 +87,13 @@ def test_one_call_is_one_record(classes, tmp_path, jdk):
     }
 
 
+def test_a_rule_that_earlier_lines_overrule_is_named(classes, tmp_path):
+    narrow = "h.Tasks.referenced(),narrow,false"
+    late = instrument(classes, tmp_path / "late", f"h.*,wide,false\n{narrow}", "--strict")
+    assert "line 2: h.Tasks.referenced() has no effect" in late.stderr
+    assert "no effect" not in instrument(classes, tmp_path / "early", f"{narrow}\nh.*,wide,false").stderr
+
+
 def test_a_method_reference_is_mentioned(classes, tmp_path):
     result = instrument(classes, tmp_path / "out", "h.Tasks$Task.work(),ID,true", "--strict")
     assert (
@@ -214,13 +221,6 @@ def test_a_rule_that_selects_nothing_gets_the_reason(classes, tmp_path, target, 
     assert f"line 2: {target} selects nothing: " in warning and reason in warning
     instrument(classes, tmp_path / "strict", rules, "--strict", status=1)
     assert not (tmp_path / "strict").exists()
-
-
-def test_an_overruled_rule_has_still_matched(classes, tmp_path):
-    assert (
-        "warning"
-        not in instrument(classes, tmp_path / "out", "*,A,false\nh.Generics$Sink,B,true", "--strict").stderr
-    )
 
 
 def test_limit_keeps_the_earliest_lines(classes, tmp_path):

@@ -12,6 +12,7 @@ static const struct {
     const char *others; /* what to call those past the first few; NULL shows all */
 } kinds[FINDING_KIND_COUNT] = {
     [FINDING_UNMATCHED_RULE] = {.is_miss = true},
+    [FINDING_OVERRULED] = {.others = "lines have no effect"},
     [FINDING_UNTRACED] = {.is_miss = true},
     [FINDING_HIDDEN_TARGET] = {.is_miss = true},
     [FINDING_UNREADABLE] = {.others = "entries were copied as they are"},

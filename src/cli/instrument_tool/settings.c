@@ -92,6 +92,9 @@ static const char *usage_fault(const Settings *settings) {
     if (!*settings->in || (settings->out && !*settings->out)) {
         return "IN or OUT is an empty string";
     }
+    if (strcmp(settings->in, "-") == 0 || (settings->out && strcmp(settings->out, "-") == 0)) {
+        return "IN and OUT are files; standard input and output cannot stand for them";
+    }
     if (only_reads && (settings->summary || settings->runtime_jar)) {
         return "--list and --init write nothing, so they take no --summary or --runtime-jar";
     }

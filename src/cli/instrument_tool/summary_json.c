@@ -5,6 +5,7 @@
 
 static const char *const kind_names[FINDING_KIND_COUNT] = {
     [FINDING_UNMATCHED_RULE] = "unmatched_rule",
+    [FINDING_OVERRULED] = "overruled",
     [FINDING_UNTRACED] = "untraced_method",
     [FINDING_HIDDEN_TARGET] = "unreadable_target",
     [FINDING_UNREADABLE] = "unreadable_entry",
@@ -14,6 +15,7 @@ static const char *const kind_names[FINDING_KIND_COUNT] = {
     [FINDING_METHOD_REFERENCE] = "method_reference",
     [FINDING_TOO_LARGE_TO_COMPILE] = "too_large_to_compile",
     [FINDING_SIGNATURE_REMOVED] = "signature_removed",
+    [FINDING_MODULE_WITHOUT_RUNTIME] = "module_without_runtime",
 };
 
 static json_t *string(const char *text) {
