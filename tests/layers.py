@@ -23,6 +23,7 @@ from harness import (
 
 TOMCAT = tuple(DEBIAN_JARS / f"tomcat10-{name}.jar" for name in ("embed-core", "annotations-api"))
 TRACEPARENT = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
+WORDS = "/oauth2-callback-v2/i18n-messages-list/%E6%B3%A8%E6%96%87%E4%B8%80%E8%A6%A7"
 LINKED = {
     "submit": "done",
     "failing": "java.io.IOException: done",
@@ -33,7 +34,7 @@ LINKED = {
     "job": "",
     "watchedsubmit": "true",
 }
-UNLINKED = {"kept": "", "typed": "", "thread": "", "watchedliteral": "true"}
+UNLINKED = {"kept": "", "typed": "", "thread": "", "stream": "", "watchedliteral": "true"}
 
 
 def read(folder, *arguments):
@@ -91,8 +92,8 @@ def visit_store(store, folder, visits, *properties):
             assert http_get(port, f"/customers/{customer}")[0] == 200
 
 
-def visit_site(folder, sources, tomcat):
-    """Traces tests/programs/webapp in `tomcat`, and checks each answer."""
+def serve_site(folder, sources, tomcat):
+    """Traces tests/programs/webapp in `tomcat`."""
     classes = files_under(compile_java(sources, folder / "classes", libraries=tomcat))
     make_jar(folder / "in.war", {f"WEB-INF/classes/{name}": content for name, content in classes.items()})
     instrument(
@@ -104,7 +105,11 @@ def visit_site(folder, sources, tomcat):
         "--strict",
     )
     launcher = compile_java(ROOT / "examples/web/server", folder / "server", libraries=tomcat)
-    with serve(folder, "-Dprf.level=B", "-cp", class_path(launcher, *tomcat), "Server", "out.war") as port:
+    return serve(folder, "-Dprf.level=B", "-cp", class_path(launcher, *tomcat), "Server", "out.war")
+
+
+def visit_site(folder, sources, tomcat):
+    with serve_site(folder, sources, tomcat) as port:
         for path, status in (
             ("/forward", 201),
             ("/status/404", 404),
@@ -121,12 +126,14 @@ def visit_site(folder, sources, tomcat):
             "/a;x=secret-1/77/secret@example.org/reset/9secret8f7e6d5c4b3a;jsessionid=secret-2?key=secret-3"
         )
         assert http_get(port, path, traceparent=TRACEPARENT, **secrets) == (200, "ok")
+        assert http_get(port, f"{WORDS}/secret3x9m2") == (200, "ok")
         assert http_get(port, "/bad", traceparent=TRACEPARENT.replace("0af", "xaf")) == (200, "ok")
 
 
 def check_site_counts(folder):
     counts = layer_calls(folder, "web")
-    requests = 6 + len(LINKED) + len(UNLINKED) + 3
+    requests = 6 + len(LINKED) + len(UNLINKED) + 4
+    assert counts[f"GET {WORDS}/{{id}}"] == counts["continues asynchronously: GET /later"] == (1, 0)
     assert sum(calls for name, (calls, _) in counts.items() if name.startswith("GET")) == requests
     assert (counts["GET /status/{id}"], counts["GET /throw"], counts["GET /later"]) == (
         (2, 1),
@@ -141,6 +148,6 @@ def check_site_counts(folder):
         == counts["HttpSessionListener.sessionCreated site.Hooks"]
         == (1, 0)
     )
-    assert event_ids(folder, "web") == pairs("8200 8202 8203 8206 8210 8211 8212", 0x100)
+    assert event_ids(folder, "web") == pairs("8200 8202 8203 8206 8209 8210 8211 8212", 0x100)
     assert layer_calls(folder, "process") == {"process started": (1, 0)}
     assert_no_secret(folder)

@@ -3,7 +3,13 @@
 #include "report/units.h"
 
 /* What timing one call costs on current hardware. It only decides whether to give advice. */
-enum { PROBE_NANOSECONDS = 65, ADVISE_FROM_CALLS = 1000000, ADVISE_FROM_PERCENT = 20 };
+enum {
+    PROBE_NANOSECONDS = 65,
+    CPU_CLOCK_NANOSECONDS = 1000,
+    ADVISE_FROM_CALLS = 1000000,
+    ADVISE_FROM_CPU_CALLS = 50000,
+    ADVISE_FROM_PERCENT = 20
+};
 
 static const char *const METRIC_KEYS[METRIC_COUNT] = {"total_ns", "self_ns", "calls",      "errors",
                                                       "mean_ns",  "p50_ns",  "p95_ns",     "p99_ns",
@@ -87,18 +93,26 @@ static json_t *make_row(const View *view, const MethodsOptions *options, const S
     return row;
 }
 
-static void advise_adaptive(View *view) {
+static void explain_overhead(View *view) {
     uint64_t timed = 0;
+    uint64_t with_cpu = 0;
     uint64_t traced = 0;
     bool adaptive = false;
     VEC_EACH(Method *const, method, &view->trace->methods) {
         timed += (*method)->totals.timed;
+        with_cpu += (*method)->totals.cpu.calls;
         traced += (*method)->totals.self;
         adaptive = adaptive || (*method)->totals.estimated;
     }
     uint64_t cost = timed * PROBE_NANOSECONDS;
     uint64_t whole = time_max(traced, time_less(view_end(view), view_start(view)));
-    if (!adaptive && timed >= ADVISE_FROM_CALLS && cost >= whole / 100 * ADVISE_FROM_PERCENT) {
+    if (with_cpu >= ADVISE_FROM_CPU_CALLS &&
+        with_cpu * CPU_CLOCK_NANOSECONDS >= whole / 100 * ADVISE_FROM_PERCENT) {
+        view_note(view,
+                  "reading the CPU clock for %s calls took a large share of this run, which shows as their "
+                  "callers' self time; trace fewer small methods, or turn prf.cpu off",
+                  units_count(with_cpu).text);
+    } else if (!adaptive && timed >= ADVISE_FROM_CALLS && cost >= whole / 100 * ADVISE_FROM_PERCENT) {
         view_note(
             view,
             "timing %s calls took about %s, a large share of this run; with -Dprf.adaptive=true, hot and "
@@ -126,6 +140,7 @@ static void explain(View *view, const Summaries *summaries, Grouping grouping) {
                   "unfinished calls (%s) count with their time so far; 'prftrace slow --unfinished' shows "
                   "their stacks",
                   units_count(all.unfinished).text);
+        view_explain_unfinished(view);
     }
     if (all.estimated) {
         view_note(view, "times marked ~ are estimated from a sample (prf.adaptive); counts are exact");
@@ -135,7 +150,7 @@ static void explain(View *view, const Summaries *summaries, Grouping grouping) {
         view_warn(view,
                   "(other) counts the methods that found no room for totals of their own; raise prf.size");
     }
-    advise_adaptive(view);
+    explain_overhead(view);
 }
 
 void methods_write(View *view, const MethodsOptions *options, Output output) {

@@ -16,7 +16,7 @@ void request_parts_note(RequestParts *parts, View *view, const Thread *thread, c
         VEC_PUSH(&parts->tasks, hand_off);
     } else if (hand_off.number) {
         VEC_PUSH(&parts->hand_offs, hand_off);
-    } else if (call[-1].mark == 0) {
+    } else if (node == ROOT_NODE) {
         free(parts->root);
         parts->root = request_copy(call->request);
         parts->status = call_status(call);

@@ -4,6 +4,8 @@
 
 #include "report/call_tree.h"
 
+enum { ROOT_NODE = 1 };
+
 typedef struct {
     uint32_t number;
     const Method *method;

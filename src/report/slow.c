@@ -35,8 +35,6 @@ typedef struct {
     RequestParts parts;
 } Chosen;
 
-enum { ROOT_NODE = 1 };
-
 typedef struct {
     View *view;
     Longest longest;
@@ -101,6 +99,11 @@ static void enter_chosen(void *context, const Thread *thread, Call *call) {
         Chosen *owner = find_request(slow, call->request->number);
         parent = owner ? ROOT_NODE : parent;
         chosen = owner ? owner : chosen;
+    }
+    /* A container's task for one request may go on to serve the next. */
+    if (call_is_request(call) && !slow->view->selected) {
+        chosen = NULL;
+        parent = 0;
     }
     if (!chosen && is_wanted(slow->view, call)) {
         chosen = find_chosen(slow, thread, call);

@@ -100,6 +100,9 @@ void unfinished_write(View *view, size_t limit, Output output) {
         view_note(view, "showing %s of %s threads; --limit 0 shows all", units_count(limit).text,
                   units_count(stacks.count).text);
     }
+    if (stacks.count) {
+        view_explain_unfinished(view);
+    }
     table_end(&table);
     VEC_FINISH(&stacks);
     longest_finish(&open);

@@ -200,7 +200,34 @@ static void conclude_run(View *view, const Run *run) {
     }
 }
 
+static void explain_asynchronous(View *view) {
+    const Method *first = NULL;
+    size_t count = 0;
+    VEC_EACH(Method *const, method, &view->trace->methods) {
+        if ((*method)->role == ROLE_ASYNCHRONOUS && count++ == 0) {
+            first = *method;
+        }
+    }
+    if (first) {
+        view_note(view,
+                  "requests for %s%s went on asynchronously, and their times and errors cover only the first "
+                  "dispatch; \"prftrace report -m 'continues*'\" counts them",
+                  first->text, count > 1 ? " and other endpoints" : "");
+    }
+}
+
+void view_explain_unfinished(View *view) {
+    VEC_EACH(Run *const, run, &view->trace->runs) {
+        if (!(*run)->live) {
+            view_note(view,
+                      "in a run that has ended, time stops at its last event, so an unfinished call may "
+                      "have gone on for longer");
+        }
+    }
+}
+
 void view_conclude(View *view) {
+    explain_asynchronous(view);
     VEC_EACH(Run *const, run, &view->trace->runs) {
         conclude_run(view, *run);
     }

@@ -69,6 +69,8 @@ void view_note(View *view, const char *format, ...) PRINTF_LIKE(2, 3);
 void view_warn(View *view, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Says so if CPU time was wanted, and only some of the calls have it. */
 void view_explain_cpu(View *view, uint64_t calls, uint64_t cpu_calls);
+/* For a view that shows unfinished calls. */
+void view_explain_unfinished(View *view);
 /* Adds the notes on what the trace lacks. Call it after the last replay. */
 void view_conclude(View *view);
 /* The runs, the losses and the notes, as members for a JSON document. */

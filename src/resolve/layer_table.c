@@ -30,7 +30,10 @@ const LayerPoint layer_points[] = {
     {LAYER_TASK, AT_CALL, "java/util/concurrent/CompletionStage", "supplyAsync(L* runAsync(L* completeAsync(L* then*(L* handle*(L* whenComplete*(L* exceptionally*(L* applyToEither*(L* acceptEither*(L* runAfter*(L*", 0x8220, 'A', ACTION_HAND_OFF, NULL},
     {LAYER_TASK, AT_CALL, "ee/servlet/AsyncContext", "start(L*", 0x8220, 'A', ACTION_HAND_OFF, NULL},
     {LAYER_TASK, AT_CALL, "java/lang/Thread java/lang/Thread$Builder", "startVirtualThread(L* start(Ljava/lang/Runnable;)*", 0x8220, 'A', ACTION_HAND_OFF, NULL},
-    {LAYER_TASK, AT_CALL, "java/lang/Thread java/util/concurrent/ForkJoinTask", "start()V fork()*", 0x8220, 'A', ACTION_FORK, NULL},
+    {LAYER_TASK, AT_CALL, "java/util/concurrent/ForkJoinTask", "fork()*", 0x8220, 'A', ACTION_FORK, NULL},
+    /* A thread often outlives the request that happens to start it, and goes on to work for others. */
+    {LAYER_TASK, AT_CALL, "java/lang/Thread", "start()V", 0x8220, 'A', ACTION_UNLINKED, NULL},
+    {LAYER_TASK, AT_CALL, "java/util/Collection java/util/stream/BaseStream", "parallelStream()* parallel()*", 0x8220, 'A', ACTION_UNLINKED, NULL},
 
     {LAYER_JDBC, AT_CALL, "javax/sql/DataSource java/sql/DriverManager", "getConnection()* getConnection(" STRING ")*", 0x8c00, 'A', ACTION_TIME, NULL},
     {LAYER_JDBC, AT_CALL, "javax/sql/DataSource java/sql/DriverManager", "getConnection(" STRING "L*", 0x8c02, 'A', ACTION_TIME, NULL},
@@ -127,7 +130,10 @@ static Span without_spaces(Span name) {
     while (span_starts_with(name, " ")) {
         name = span_from(name, 1);
     }
-    return span_take_until(&name, ' ');
+    while (span_ends_with(name, " ")) {
+        name.size--;
+    }
+    return name;
 }
 
 bool layer_set_parse(Span list, LayerSet *set, Span *unknown) {

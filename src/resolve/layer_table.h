@@ -40,6 +40,7 @@ typedef enum {
     ACTION_RUN = 't',       /* continues the request that handed the receiver off */
     ACTION_HAND_OFF = 'h',  /* the argument will run on another thread */
     ACTION_FORK = 'H',      /* the receiver will */
+    ACTION_UNLINKED = 'u',  /* work goes to other threads, and is not followed */
     ACTION_EXECUTE = 's',   /* named by its SQL: the argument, or what the receiver was prepared with */
     ACTION_PREPARE = 'p',   /* the result stands for the argument's SQL */
     ACTION_ADD_BATCH = 'a', /* adds the argument to the receiver's SQL; without one, clears it */

@@ -74,11 +74,9 @@ static Method *parse_probe(Trace *trace, Span probe) {
 }
 
 static Role role_of(Span action) {
-    static const uint8_t letters[] = {[ROLE_REQUEST] = 'r',
-                                      [ROLE_MESSAGE] = 'm',
-                                      [ROLE_TASK] = 't',
-                                      [ROLE_STATEMENT] = 's',
-                                      [ROLE_PRINT] = 'o'};
+    static const uint8_t letters[] = {
+        [ROLE_REQUEST] = 'r',   [ROLE_MESSAGE] = 'm', [ROLE_TASK] = 't',
+        [ROLE_STATEMENT] = 's', [ROLE_PRINT] = 'o',   [ROLE_ASYNCHRONOUS] = 'y'};
     Role role = ROLE_REQUEST;
     while (role < ROLE_OTHER_LAYER && !(action.size && action.data[0] == letters[role])) {
         role++;

@@ -17,6 +17,7 @@ typedef enum {
     ROLE_TASK,
     ROLE_STATEMENT,
     ROLE_PRINT,
+    ROLE_ASYNCHRONOUS, /* marks a request that went on after its root ended */
     ROLE_OTHER_LAYER,
 } Role;
 

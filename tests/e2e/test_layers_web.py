@@ -1,9 +1,11 @@
 """Requests in a real Tomcat: their counts, their identity, and their work on other threads."""
 
 import json
+import socket
+from collections import Counter
 
 import pytest
-from harness import PROGRAMS, default_jdk, dump, prftrace
+from harness import PROGRAMS, default_jdk, dump, prfinstrument, prftrace
 from layers import (
     LINKED,
     TOMCAT,
@@ -12,6 +14,7 @@ from layers import (
     check_site_counts,
     layer_calls,
     read,
+    serve_site,
     slow_requests,
     visit_site,
     visit_store,
@@ -27,6 +30,7 @@ def test_the_site(tmp_path):
     statuses = {path: requests[path][0]["status"] for path in ("/forward", "/status/503", "/throw", "/later")}
     assert statuses == {"/forward": 201, "/status/503": 503, "/throw": None, "/later": None}
     check_hand_offs(requests)
+    assert any("GET /later went on asynchronously" in note for note in read(tmp_path, "report")["notes"])
     check_identity(tmp_path, requests)
     check_spans(tmp_path, requests)
 
@@ -68,7 +72,7 @@ def check_identity(folder, requests):
     }
     assert roots["/a/77/{id}/reset/{id}"] == ("10.247.101.25", str(0x16CD43DD), "0x8448eb211c80319c")
     work = [root(record) for record in records if record["INT"] == "work" and record["Event"] == "0xae00"]
-    nobody = [("0.0.0.0", "0", "0x" + "0" * 16)] * len(UNLINKED)
+    nobody = [("0.0.0.0", "0", "0x" + "0" * 16)] * (len(UNLINKED) - len(["typed", "stream"]))
     assert work == [roots[f"/hand/{way}"] for way in LINKED] + nobody + [roots["/hand/null"]]
     assert [(r["OPR"], r["Rc"]) for r in records if r["Event"] == "0x8300"][:3] == [
         ("201", "0"),
@@ -95,6 +99,24 @@ def check_spans(folder, requests):
     assert strangers == ["b7ad6b7169203331"]
     names = [span["name"] for span in spans if span["traceId"] == requests["/hand/submit"][0]["trace_id"]]
     assert sorted(names) == sorted(row["method"] for row in requests["/hand/submit"])
+
+
+def test_requests_that_a_rewritten_container_serves_in_one_task_stay_apart(tmp_path):
+    """After an asynchronous request, Tomcat's task goes on to the next one on the connection."""
+    tomcat = tmp_path / TOMCAT[0].name, TOMCAT[1]
+    prfinstrument(TOMCAT[0], tomcat[0], "--layers", "web")
+    with serve_site(tmp_path, PROGRAMS / "webapp", tomcat) as port:
+        with socket.create_connection(("127.0.0.1", port), timeout=60) as connection:
+            paths = ["/aside", "/plain"] * 20
+            pipelined = "".join(f"GET {path} HTTP/1.1\r\nHost: a\r\n\r\n" for path in paths)
+            connection.sendall(f"{pipelined}GET /last HTTP/1.0\r\n\r\n".encode())
+            assert connection.makefile("rb").read().count(b"HTTP/1.1 200") == len(paths) + 1
+    expected = {"GET /aside": 20, "GET /plain": 20, "GET /last": 1}
+    groups = read(tmp_path, "report", "-g", "endpoint")["groups"]
+    assert {row["endpoint"]: row["calls"] for row in groups} == expected
+    requests = slow_requests(tmp_path)
+    assert Counter(rows[0]["method"] for rows in requests) == expected
+    assert [row for rows in requests for row in rows[1:] if row["method"].startswith("GET")] == []
 
 
 @pytest.fixture(scope="module")

@@ -57,6 +57,19 @@ def test_report_suggests_adaptive_when_probes_took_a_large_share(tmp_path, calls
     assert ("-Dprf.adaptive=true" in prftrace("report", tmp_path).stderr) == suggested
 
 
+def test_report_warns_when_the_cpu_clock_took_a_large_share(tmp_path):
+    content = bytearray(CONTENT)
+    struct.pack_into("<Q", content, content.index(struct.pack("<HH", 2, 14)) + 9 * 8, 2_000_000)
+    (tmp_path / "trace.prf").write_bytes(content)
+    assert "reading the CPU clock" in prftrace("report", tmp_path).stderr
+    assert "reading the CPU clock" not in prftrace("report", FIXTURE).stderr
+
+
+def test_unfinished_calls_of_an_ended_run_may_have_lasted_longer():
+    for view in ["report"], ["slow", "--unfinished"]:
+        assert "may have gone on for longer" in prftrace(*view, FIXTURE).stderr
+
+
 @pytest.mark.parametrize("size", [512, 1000, USED // 2, USED - 1])
 def test_every_view_reads_a_truncated_trace_and_says_so(tmp_path, size):
     (tmp_path / "trace.prf").write_bytes(CONTENT[:size])

@@ -15,6 +15,8 @@ final class LayerCall
     final LayerCall outer;
     /** The request that the thread works for meanwhile, or null. */
     Request request;
+    /** That request began on this thread, and did not come with a task. */
+    boolean isUnderRoot;
     Object receiver;
     String text;
     /** Null if the call is not recorded. */
@@ -23,6 +25,7 @@ final class LayerCall
     Object replacement;
     /** Of a request's first servlet or filter. */
     Frame requestFrame;
+    String endpoint;
     Object httpRequest;
     Object httpResponse;
     /** It is inside the application's accessors, where no other layer call may begin. */
@@ -36,6 +39,7 @@ final class LayerCall
         this.outer = outer;
         this.receiver = receiver;
         request = outer == null ? null : outer.request;
+        isUnderRoot = outer != null && outer.isUnderRoot;
     }
 
     @Override

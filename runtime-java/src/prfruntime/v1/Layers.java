@@ -14,6 +14,7 @@ final class Layers {
     /** Holds a thread's innermost call. Empty between calls, so that it keeps no class loader alive. */
     private final ThreadLocal<Object[]> holders = new ThreadLocal<>();
     private final Point requestPoint = new Point("A,8200:8300:r,web,\n\n");
+    private final Point asyncPoint = new Point("A,8209:8309:y,web,continues asynchronously:\n\n");
     private final Point taskPoint = new Point("A,8221:8321:t,task,task\n\n");
     private final TextBudget endpoints = new TextBudget(1000);
     private final TextBudget sqlTexts = new TextBudget(4000);
@@ -132,14 +133,20 @@ final class Layers {
                 return null;
             }
             note = handOff(call, task, second != null);
+        } else if (point.action == Point.UNLINKED) {
+            if (call.request == null) {
+                return null;
+            }
+            note = call.request.nextHandOff();
         } else {
             call.text = textOf(call, first);
         }
         holder[0] = call;
         try {
-            if (point.action == Point.SERVE && call.request == null) {
+            if (point.action == Point.SERVE && !call.isUnderRoot) {
                 openRequest(call, first, second);
-            } else if (point.action == Point.CONSUME && call.request == null) {
+            } else if (point.action == Point.CONSUME && !call.isUnderRoot) {
+                call.isUnderRoot = true;
                 note = call.request = requests.open(null, "");
             }
             if (point.leavesEvents && !isDelegation) {
@@ -170,6 +177,7 @@ final class Layers {
             return outer.action == point.action;
         case Point.HAND_OFF:
         case Point.FORK:
+        case Point.UNLINKED:
             return isHandOff(open);
         default:
             return outer.name == point.name;
@@ -238,6 +246,7 @@ final class Layers {
             Object[] holder = holder();
             LayerCall call = new LayerCall(this, taskPoint, holder, innermost(holder), task);
             call.request = request;
+            call.isUnderRoot = false;
             String probe = taskPoint.probe(Types.stableName(task.getClass()), otherTexts);
             holder[0] = call;
             call.frame = recorder.enter(probe, request);
@@ -253,10 +262,14 @@ final class Layers {
         // The dispatch to an error page, or after asynchronous work, is no new request.
         boolean isNew = !(type instanceof Enum) || ((Enum<?>)type).name().equals("REQUEST");
         String uri = isNew ? (String)Http.get(request, Http.URI) : null;
-        if (uri != null) {
+        String path = uri == null ? null : Paths.path(uri);
+        // Nor is the rest of the chain, if a filter runs it in a task. A container's task may serve others.
+        if (path != null && !(call.request != null && call.request.isServing(path))) {
             String endpoint =
                 Paths.endpoint(String.valueOf(Http.get(request, Http.METHOD))) + " " + Paths.endpoint(uri);
-            call.request = requests.open(Http.header(request, "traceparent"), Paths.path(uri));
+            call.request = requests.open(Http.header(request, "traceparent"), path);
+            call.isUnderRoot = true;
+            call.endpoint = endpoint;
             call.httpRequest = request;
             call.httpResponse = response;
             call.requestFrame = recorder.enter(requestPoint.probe(endpoint, endpoints), call.request);
@@ -282,12 +295,16 @@ final class Layers {
     /** The status takes the place of the exit's line. */
     private void closeRequest(LayerCall call, Throwable thrown) {
         Frame frame = call.requestFrame;
+        call.request.hasEnded = true;
         if (thrown != null) {
             frame.accept(thrown);
             return;
         }
         call.isAsking = true;
         boolean goesOn = Boolean.TRUE.equals(Http.get(call.httpRequest, Http.IS_ASYNC));
+        if (goesOn) {
+            Prf.exit(recorder.enter(asyncPoint.probe(call.endpoint, otherTexts)), 0);
+        }
         Object status = goesOn ? null : Http.get(call.httpResponse, Http.STATUS);
         int code = status == null ? 0 : (Integer)status & 0xffff;
         if (code >= FIRST_FAILED_STATUS) {

@@ -3,7 +3,8 @@ package prfruntime.v1;
 /** Takes from a request's URI, or a JNDI name, what may be secret or would make every one distinct. */
 final class Paths {
     private static final int LONGEST = 200;
-    private static final int SHORTEST_TOKEN = 16;
+    private static final int SHORT_TOKEN = 8;
+    private static final int LONG_TOKEN = 16;
 
     private Paths() {}
 
@@ -45,18 +46,27 @@ final class Paths {
         int digits = 0;
         int letters = 0;
         int capitals = 0;
+        int word = 0;
+        int longestWord = 0;
         for (int at = start; at < end; at++) {
             char unit = text.charAt(at);
             if (unit == '@' || unit == '=' || (unit == '%' && isEscapedSeparator(text, at + 1))) {
                 return true;
             }
+            at += unit == '%' ? 2 : 0; // An escape is part of a letter, whatever its digits.
             digits += unit >= '0' && unit <= '9' ? 1 : 0;
-            letters += Character.isLetter(unit) ? 1 : 0;
+            letters += Character.isLetter(unit) || unit == '%' ? 1 : 0;
             capitals += unit >= 'A' && unit <= 'Z' ? 1 : 0;
+            word = Character.isLetterOrDigit(unit) ? word + 1 : 0;
+            longestWord = Math.max(longestWord, word);
         }
-        boolean isToken =
-            end - start >= SHORTEST_TOKEN && (digits > 1 || (3 * capitals > letters && capitals < letters));
-        return isToken || (numbersToo && digits > 0 && (letters == 0 || digits > 2));
+        if (letters == 0) {
+            return digits > 0 && (numbersToo || end - start >= LONG_TOKEN);
+        }
+        // Names such as oauth2-callback-v2 have few digits and short words.
+        return (digits > 2 && (numbersToo || end - start >= SHORT_TOKEN)) ||
+            (digits > 1 && longestWord >= LONG_TOKEN) ||
+            (end - start >= LONG_TOKEN && 3 * capitals > letters && capitals < letters);
     }
 
     private static boolean isEscapedSeparator(String text, int at) {

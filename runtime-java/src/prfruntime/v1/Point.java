@@ -21,6 +21,7 @@ final class Point {
     static final char RUN = 't';
     static final char HAND_OFF = 'h';
     static final char FORK = 'H';
+    static final char UNLINKED = 'u';
     static final char EXECUTE = 's';
     static final char PREPARE = 'p';
     static final char ADD_BATCH = 'a';

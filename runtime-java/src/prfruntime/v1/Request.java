@@ -12,6 +12,8 @@ final class Request {
     /** Of the root: the caller's span or 0, and the path. */
     final long parentSpan;
     final String path;
+    /** Of a web request's root. */
+    volatile boolean hasEnded;
     private final Request root;
     private int handOffs;
 
@@ -33,6 +35,10 @@ final class Request {
         path = "";
         this.handOff = handOff;
         this.root = root;
+    }
+
+    boolean isServing(String requestedPath) {
+        return !root.hasEnded && root.path.equals(requestedPath);
     }
 
     Request nextHandOff() {

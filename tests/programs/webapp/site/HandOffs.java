@@ -114,9 +114,17 @@ final class HandOffs {
             pool.execute(kept);
             return "";
         case "thread":
-            Thread thread = new Thread(kept);
+            Thread thread = new Thread() {
+                @Override
+                public void run() {
+                    work();
+                }
+            };
             thread.start();
             thread.join();
+            return "";
+        case "stream":
+            Arrays.asList(1, 2).parallelStream().forEach(number -> DONE.release());
             return "";
         case "watchedsubmit":
             pool.submit((Callable<String>)job).get();

@@ -1,11 +1,13 @@
 package site;
 
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
 
 /** The first segment of the path says what to do. */
 @WebServlet(urlPatterns = "/", asyncSupported = true)
@@ -16,6 +18,11 @@ public final class Site extends HttpServlet {
     protected void service(HttpServletRequest request, HttpServletResponse response)
         throws IOException, ServletException {
         super.service(request, response);
+    }
+
+    private static void completeLate(AsyncContext context) {
+        LockSupport.parkNanos(20_000_000);
+        context.complete();
     }
 
     @Override
@@ -36,6 +43,10 @@ public final class Site extends HttpServlet {
             break;
         case "later":
             request.startAsync().dispatch("/status/202");
+            break;
+        case "aside":
+            AsyncContext aside = request.startAsync();
+            aside.start(() -> completeLate(aside));
             break;
         case "hand":
             try {
