@@ -2,7 +2,7 @@
 _prfinstrument() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     local options='--config --layers --locks --classpath --jdk --constructors --strict --limit --list --init
-        --no-runtime --runtime-jar --summary --jobs --quiet --verbose --version --help'
+        --jdk-patch --no-runtime --runtime-jar --summary --jobs --quiet --verbose --version --help'
     COMPREPLY=()
     case $previous in
     --layers) mapfile -t COMPREPLY < <(compgen -W 'all web jdbc jndi jta jpa jms mail stdio io process' -- "$word") ;;

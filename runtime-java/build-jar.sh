@@ -1,6 +1,6 @@
 #!/bin/sh
 # Compiles the runtime for Java 8 into a JAR whose bytes depend only on the sources and the compiler.
-# Usage: build-jar.sh JAVAC JAR OUT.jar SOURCE...
+# Usage: build-jar.sh JAVAC JAR OUT.jar [JAVAC_OPTION]... SOURCE...
 set -eu
 javac=$1 jar=$2 out=$3
 shift 3
@@ -14,4 +14,4 @@ find "$classes" -exec env TZ=UTC0 touch -t 200001010000 {} +
 rm -f "$out"
 out=$(cd "$(dirname "$out")" && pwd)/$(basename "$out")
 cd "$classes"
-find META-INF prfruntime -type f | LC_ALL=C sort | TZ=UTC0 xargs "$jar" --create --no-manifest --file "$out"
+find -- * -type f | LC_ALL=C sort | TZ=UTC0 xargs "$jar" --create --no-manifest --file "$out"

@@ -72,3 +72,5 @@ runtime_jar = custom_target(
   install: true,
   install_dir: get_option('datadir') / 'java',
 )
+
+subdir('patch')

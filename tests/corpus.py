@@ -57,8 +57,12 @@ def rewrite(jars, work, totals, options):
         if summary["status"] == "done":
             pairs.append((jar, out))
             totals.update(jars=1, classes=summary["traced_classes"], methods=summary["traced_methods"])
+            totals.update({"built-in points": summary["built_in_points"]})
             reasons = (f["message"] for f in summary["findings"] if f["kind"] == "untraced_method")
-            totals.update("left out: " + re.split("is not traced: |;", reason)[1] for reason in reasons)
+            totals.update(
+                "left out: " + re.split("is not traced: |built-in probes: |;| at offset", reason)[1]
+                for reason in reasons
+            )
         elif "no method of" not in summary["error"]:
             sys.exit(f"{jar}: {summary['error']}")
     return pairs

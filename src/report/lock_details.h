@@ -7,8 +7,6 @@
 
 /* Adds "creation_stack", "contentions" and "bins" to the lock's row. */
 void lock_details_set(json_t *row, const Lock *lock);
-/* Writes them as text, from such a row: at most `limit` of each list, unless that is 0. */
-void lock_details_write(const json_t *row, size_t limit, FILE *stream);
 
 /* Sets "contention_count" and "contention_ns". */
 void row_set_contention(json_t *row, Tally delay);

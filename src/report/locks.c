@@ -3,19 +3,12 @@
 #include "base/text.h"
 #include "report/contention.h"
 #include "report/lock_details.h"
+#include "report/lock_text.h"
 #include "report/units.h"
 
 #include <inttypes.h>
 
 enum { LOCKS_IN_DETAIL = 5, ITEMS_IN_DETAIL = 3 };
-
-static const char LEGEND[] =
-    "\nLEGEND\n"
-    "  AQS, STAMP, LOCK, MON, CHM  A java.util.concurrent lock, a StampedLock, another Lock, a monitor, the\n"
-    "                bins of a ConcurrentHashMap. @* sums the further locks of one class and site.\n"
-    "  CONTD         Attempts that found the lock held, or took over 1 us while another thread held it.\n"
-    "  HOLD          From taking the lock to giving it up, less any wait inside. A reentry is no new hold.\n"
-    "  WAIT          In Object.wait, or on a condition or latch. It is never contention.\n";
 
 static const Column LOCK_COLUMNS[] = {
     {"lock", "LOCK", CELL_TEXT, 0},
@@ -175,7 +168,8 @@ static Rows collect_rows(const Trace *trace, const LocksOptions *options) {
 }
 
 /* What was never measured must not read as 0. */
-static void set_totals(json_t *object, const LockTotals *totals, Output output) {
+static void set_totals(json_t *object, const Lock *lock, const LockTotals *totals, Output output) {
+    bool sees_holds = strcmp(lock->kind, "synchronizer") != 0;
     row_set_contention(object, totals->contention);
     if (totals->unmeasured && totals->contention.count == 0 &&
         (totals->unmeasured == totals->holds.count || output_is_for_people(output))) {
@@ -184,31 +178,19 @@ static void set_totals(json_t *object, const LockTotals *totals, Output output) 
         row_set_text(object, "contention_count", word);
         row_set_text(object, "contention_ns", NULL);
     }
-    row_set_number(object, "hold_count", totals->holds.count);
-    row_set_if_known(object, "hold_ns", totals->ended || totals->holds.time || !totals->holds.count,
+    row_set_if_known(object, "hold_count", sees_holds, totals->holds.count);
+    row_set_if_known(object, "hold_ns",
+                     sees_holds && (totals->ended || totals->holds.time || !totals->holds.count),
                      totals->holds.time);
     row_set_number(object, "wait_count", totals->waits.count);
     row_set_number(object, "wait_ns", totals->waits.time);
-    row_set_number(object, "acquisitions", totals->holds.count + totals->reentries);
+    row_set_if_known(object, "acquisitions", sees_holds, totals->holds.count + totals->reentries);
     row_set_number(object, "open_holds", time_less(totals->holds.count, totals->ended));
     row_set_number(object, "failed", totals->failed);
     row_set_number(object, "interrupted", totals->interrupted);
     row_set_number(object, "unmeasured", totals->unmeasured);
     row_set_number(object, "stall_count", totals->stalls.count);
     row_set_number(object, "stall_ns", totals->stalls.time);
-}
-
-static json_t *describe(const Lock *lock) {
-    Span class = span_of(lock->class_name);
-    size_t dot = span_starts_with(class, "java.") && !span_ends_with(class, ".class")
-                     ? span_find_last(class, '.') + 1
-                     : 0;
-    const char *site = *lock->created_at ? lock->created_at : lock->first_used_at;
-    return json_sprintf("%s%s%s", lock->class_name + dot,
-                        *lock->created_at ? ", created in "
-                        : *site           ? ", used in "
-                                          : "",
-                        site);
 }
 
 static json_t *make_row(const View *view, const Row *row, LockGrouping grouping, Output output) {
@@ -221,7 +203,7 @@ static json_t *make_row(const View *view, const Row *row, LockGrouping grouping,
                             : json_string(lock->name));
     row_set_text(object, "kind", lock->kind);
     if (grouping <= LOCKS_BY_CLASS) {
-        set_totals(object, &row->totals, output);
+        set_totals(object, lock, &row->totals, output);
         row_set_text(object, "class", lock->class_name);
     } else {
         row_set_contention(object, row->totals.contention);
@@ -231,7 +213,7 @@ static json_t *make_row(const View *view, const Row *row, LockGrouping grouping,
         row_set_known_text(object, "first_used_at", lock->first_used_at);
         row_set_number(object, "pid", lock->run->process_id);
         if (output_is_for_people(output)) {
-            json_object_set_new(object, "identity", describe(lock));
+            json_object_set_new(object, "identity", lock_identity(lock));
         }
     } else if (grouping == LOCKS_BY_SITE) {
         row_set_known_text(object, "site", row->detail.site);
@@ -289,14 +271,14 @@ static void add_notes(View *view, const LocksOptions *options, const Rows *rows,
 }
 
 static void write_details(const View *view, const Rows *rows, size_t shown, size_t limit, Output output) {
-    fputs(LEGEND, output.stream);
+    lock_text_write_legend(output.stream);
     size_t written = 0;
     for (const Row *row = rows->items; row < rows->items + shown && (!limit || written < LOCKS_IN_DETAIL);
          row++) {
         if (row->totals.contention.count || *row->lock->creation_stack) {
             json_t *object = make_row(view, row, LOCKS_BY_LOCK, output);
             lock_details_set(object, row->lock);
-            lock_details_write(object, limit ? ITEMS_IN_DETAIL : 0, output.stream);
+            lock_text_write_details(object, limit ? ITEMS_IN_DETAIL : 0, output.stream);
             json_decref(object);
             written++;
         }

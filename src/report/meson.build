@@ -14,6 +14,7 @@ report = declare_dependency(
       'export_folded.c',
       'export_otlp.c',
       'lock_details.c',
+      'lock_text.c',
       'locks.c',
       'longest.c',
       'methods.c',

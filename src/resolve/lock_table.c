@@ -11,6 +11,7 @@
 
 const LockCall LOCK_BLOCK = {.action = LOCK_ENTER, .side = '-'};
 const LockCall LOCK_BIN_BLOCK = {.action = LOCK_ENTER_BIN, .side = '-'};
+const LockCall LOCK_QUEUE_CALL = {.action = LOCK_QUEUE, .side = '-'};
 const LockCall LOCK_SYNCHRONIZED_CALL = {.action = LOCK_CALL, .side = '-'};
 const LockCall LOCK_SYNCHRONIZED_METHOD = {.action = LOCK_METHOD, .side = '-'};
 const LockCall LOCK_SYNCHRONIZED_STATIC_METHOD = {.action = LOCK_STATIC_METHOD, .side = '-'};

@@ -24,7 +24,9 @@ typedef enum {
     LOCK_CREATE = 'n',
     LOCK_UPGRADE = 'u',
     LOCK_DOWNGRADE = 'd',
-    LOCK_DROP = 'o', /* gives up whichever side it has */
+    LOCK_DROP = 'o',  /* gives up whichever side it has */
+    LOCK_QUEUE = 'q', /* joins a synchronizer's queue */
+    LOCK_SHARED_QUEUE = 'Q',
 } LockAction;
 
 typedef struct LockCall {
@@ -35,8 +37,8 @@ typedef struct LockCall {
     char side; /* read, write, either, condition, or - */
 } LockCall;
 
-extern const LockCall LOCK_BLOCK, LOCK_BIN_BLOCK, LOCK_SYNCHRONIZED_CALL, LOCK_SYNCHRONIZED_METHOD,
-    LOCK_SYNCHRONIZED_STATIC_METHOD;
+extern const LockCall LOCK_BLOCK, LOCK_BIN_BLOCK, LOCK_QUEUE_CALL, LOCK_SYNCHRONIZED_CALL,
+    LOCK_SYNCHRONIZED_METHOD, LOCK_SYNCHRONIZED_STATIC_METHOD;
 
 /* The next row after `previous` (NULL at first) for a method of that name and descriptor, or NULL. */
 const LockCall *lock_table_next(MemberRef method, const LockCall *previous);

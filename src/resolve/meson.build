@@ -10,6 +10,7 @@ resolve = declare_dependency(
       'hierarchy.c',
       'input.c',
       'jdk.c',
+      'jdk_locks.c',
       'lambdas.c',
       'layer_index.c',
       'layer_plan.c',

@@ -20,6 +20,7 @@ enum { CLASS_VERSION_CLASS_CONSTANTS = 49 };
 
 static const LockCall BLOCK_EXIT = {.action = LOCK_EXIT, .side = '-'};
 static const LockCall BIN_EXIT = {.action = LOCK_EXIT_BIN, .side = '-'};
+static const LockCall SHARED_QUEUE_CALL = {.action = LOCK_SHARED_QUEUE, .side = '-'};
 
 typedef struct {
     Instruction *instruction;
@@ -72,6 +73,9 @@ static const LockCall *call_of(const LockProbes *probes, const Instruction *inst
                                : NULL;
     if (!call || call->action == LOCK_CALL) {
         return call;
+    }
+    if (call->action == LOCK_QUEUE) { /* Newer JDKs have one method for both modes. */
+        return span_contains(method->name, "Shared") ? &SHARED_QUEUE_CALL : call;
     }
     /* An override or a bridge that passes its call on makes no new one. */
     bool passes_on = call->action != LOCK_CREATE && span_is(method->name, call->name) &&
@@ -161,9 +165,14 @@ static uint16_t line_of(const Instruction *instruction) {
 /* Takes the lock from the stack, and leaves the attempt. */
 static void emit_begin(Weaver *weaver, const Site *site) {
     Code *code = weaver->code;
-    const char *text = lock_call_head(site->call, callee_of(code, site->instruction),
-                                      site->instruction->opcode == OP_RETURN, code->arena);
-    if (site->call->action != LOCK_CALL) {
+    bool is_inside = site->instruction->opcode == OP_RETURN || site->call->action == LOCK_QUEUE ||
+                     site->call->action == LOCK_SHARED_QUEUE;
+    const char *text = lock_call_head(site->call, callee_of(code, site->instruction), is_inside, code->arena);
+    if (site->call->action ==
+        LOCK_CALL) { /* With the receiver's class, this must decide which method runs. */
+        text = arena_printf(code->arena, "%s%02x%.*s", text, site->instruction->opcode,
+                            SPAN_ARG(callee_of(code, site->instruction).owner));
+    } else {
         uint16_t line = line_of(site->instruction);
         text = arena_printf(code->arena, line ? "%s%.*s:%u" : "%s%.*s", text,
                             SPAN_ARG(weaver->probes->caller), line);

@@ -5,6 +5,13 @@ runtime_jar_c = custom_target(
   command: [embed, 'runtime_jar', '@OUTPUT@', '@INPUT@'],
 )
 
+patch_jar_c = custom_target(
+  'patch_jar.c',
+  input: patch_jar,
+  output: 'patch_jar.c',
+  command: [embed, 'patch_jar', '@OUTPUT@', '@INPUT@'],
+)
+
 rewrite_dependencies = [resolve]
 rewrite = declare_dependency(
   link_with: static_library(
@@ -14,6 +21,7 @@ rewrite = declare_dependency(
       'class_rewrite.c',
       'constructor.c',
       'earlier_probes.c',
+      'jdk_patch.c',
       'lock_probes.c',
       'method_probes.c',
       'placement.c',
@@ -22,6 +30,7 @@ rewrite = declare_dependency(
       'runtime_copy.c',
       'spill.c',
     ),
+    patch_jar_c,
     runtime_jar_c,
     dependencies: rewrite_dependencies,
   ),

@@ -55,29 +55,24 @@ bool runtime_copy_declare(const RuntimeHome *home, Codec *codec, Error *error) {
     return declared;
 }
 
-static Span entry_name(const RuntimeHome *home, Span file_name, Buffer *out) {
-    out->size = 0;
-    buffer_printf(out, "%.*s%.*s/%.*s", SPAN_ARG(home->root), SPAN_ARG(home->package), SPAN_ARG(file_name));
-    return buffer_span(out);
-}
-
 bool runtime_copy_is_present(const RuntimeHome *home) {
     Buffer name = {0};
-    bool is_present = archive_find(home->archive, entry_name(home, span_of("Prf.class"), &name)) != NULL;
+    buffer_printf(&name, "%.*s%.*s" PROBE_RUNTIME_CLASS ".class", SPAN_ARG(home->root),
+                  SPAN_ARG(home->package));
+    bool is_present = archive_find(home->archive, buffer_span(&name)) != NULL;
     buffer_finish(&name);
     return is_present;
 }
 
-/* The runtime names its package only in class names and descriptors, so replacing the text moves it. */
-static void relocate(Editor *editor, Span package) {
-    static const char old[] = PROBE_RUNTIME_PACKAGE "/";
+static void replace_text(Editor *editor, const Replacement *replacement) {
     Pool *pool = &editor->file.pool;
     for (size_t i = 1; i < pool->constants.count; i++) {
         Span rest = pool_utf8(pool, i);
         editor->text.size = 0;
-        for (size_t found; (found = span_find_text(rest, old)) < rest.size;) {
-            buffer_printf(&editor->text, "%.*s%.*s/", (int)found, (const char *)rest.data, SPAN_ARG(package));
-            rest = span_from(rest, found + strlen(old));
+        for (size_t found; (found = span_find_text(rest, replacement->old)) < rest.size;) {
+            buffer_append(&editor->text, span_slice(rest, 0, found));
+            buffer_append(&editor->text, replacement->text);
+            rest = span_from(rest, found + strlen(replacement->old));
         }
         if (editor->text.size) {
             buffer_append(&editor->text, rest);
@@ -86,19 +81,34 @@ static void relocate(Editor *editor, Span package) {
     }
 }
 
-bool runtime_copy_install(const RuntimeHome *home, Codec *codec, Error *error) {
-    Archive *jar = archive_open_bytes(runtime_jar(), "the built-in runtime", error);
+bool runtime_copy_add(const RuntimeHome *home, Span jar_bytes, const Replacement *replacements, size_t count,
+                      Codec *codec, Error *error) {
+    Archive *jar = archive_open_bytes(jar_bytes, "the built-in runtime", error);
     Editor editor = {.codec = codec};
+    Buffer package = {0};
+    buffer_printf(&package, "%.*s/", SPAN_ARG(home->package));
     bool installed = jar != NULL;
     for (size_t i = 0; installed && i < jar->entries.count; i++) {
         const ArchiveEntry *entry = &jar->entries.items[i];
-        if (entry->role == ENTRY_CLASS && (installed = open_class(&editor, jar, entry, error))) {
-            relocate(&editor, home->package);
-            Span name = entry_name(home, java_name_simple(entry->name), &editor.text);
-            archive_add(home->archive, name, codec, write_class(&editor));
+        if (entry->role != ENTRY_CLASS || !(installed = open_class(&editor, jar, entry, error))) {
+            continue;
         }
+        /* The runtime names its package only in class names and descriptors, so this moves it. */
+        replace_text(&editor, &(Replacement){PROBE_RUNTIME_PACKAGE "/", buffer_span(&package)});
+        for (size_t j = 0; j < count; j++) {
+            replace_text(&editor, &replacements[j]);
+        }
+        editor.text.size = 0;
+        buffer_printf(&editor.text, "%.*s%.*s.class", SPAN_ARG(home->root),
+                      SPAN_ARG(class_file_name(&editor.file)));
+        archive_add(home->archive, buffer_span(&editor.text), codec, write_class(&editor));
     }
+    buffer_finish(&package);
     finish(&editor);
     archive_close(jar);
     return installed;
+}
+
+bool runtime_copy_install(const RuntimeHome *home, Codec *codec, Error *error) {
+    return runtime_copy_add(home, runtime_jar(), NULL, 0, codec, error);
 }

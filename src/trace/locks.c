@@ -48,8 +48,8 @@ static const char *take_line(Trace *trace, Span *rest) {
 
 static const char *kind_name(uint64_t letter) {
     static const char *const names['z'] = {
-        ['m'] = "monitor", ['l'] = "lock",      ['r'] = "read", ['w'] = "write", ['s'] = "semaphore",
-        ['a'] = "latch",   ['c'] = "condition", ['b'] = "map",  ['x'] = "custom"};
+        ['m'] = "monitor", ['l'] = "lock",      ['r'] = "read", ['w'] = "write",  ['s'] = "semaphore",
+        ['a'] = "latch",   ['c'] = "condition", ['b'] = "map",  ['x'] = "custom", ['q'] = "synchronizer"};
     return letter < COUNT_OF(names) && names[letter] ? names[letter] : "other";
 }
 
@@ -121,5 +121,9 @@ void locks_read_contention(Trace *trace, const Run *run, uint32_t id, Cursor *re
     contention.holder_site = take_line(trace, &rest);
     contention.bin = take_line(trace, &rest);
     contention.stack = stack_of(run, key->second);
+    if (!*contention.site) { /* Its probe was inside the lock. */
+        contention.site =
+            take_line(trace, &(Span){(const uint8_t *)contention.stack, strlen(contention.stack)});
+    }
     ARENA_PUSH(&trace->arena, &lock->contentions, contention);
 }

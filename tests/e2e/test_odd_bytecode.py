@@ -3,6 +3,7 @@
 import collections
 import re
 
+import locks
 import pytest
 from harness import DEBIAN_JARS, calls, class_path, default_jdk, events, files_under, instrument
 
@@ -171,6 +172,54 @@ def test_odd_code_runs_as_before_and_is_counted(odd, tools, tmp_path, jdk):
         for name, (_, case) in CLASSES.items()
         for member in ["run"] + ["<init>"] * bool(case.constructor)
     }
+
+
+LOCK = "java/util/concurrent/locks/ReentrantLock"
+NEW_MONITOR = f"new {OBJECT} | dup | {SUPER} | astore 2"
+NEW_LOCK = f"new {LOCK} | dup | invokespecial {LOCK} <init> ()V | astore 2"
+ENTER, LEAVE = "aload 2 | monitorenter", "aload 2 | monitorexit"
+LOCK_CASES = {
+    "OperandsUnderMonitor": method(
+        f"{NEW_MONITOR} | iload 0 | lconst_1 | {ENTER} | {LEAVE} | pop2 | ireturn", "0 1 2"
+    ),
+    "UninitializedUnderMonitor": method(
+        f"{NEW_MONITOR} | new {LIST} | dup | {ENTER} | {LEAVE} | invokespecial {LIST} <init> ()V | pop | "
+        "iload 0 | ireturn",
+        "0 1 2",
+    ),
+    "MonitorOnlyOnTheStack": method(
+        f"new {OBJECT} | dup | {SUPER} | dup | monitorenter | monitorexit | iload 0 | ireturn", "0 1 2"
+    ),
+    "MonitorLeftInSubroutine": method(
+        f"{NEW_MONITOR} | {ENTER} | jsr s | iload 0 | ireturn | s: | astore 1 | {LEAVE} | ret 1", "0 1 2", OLD
+    ),
+    "MonitorBeforeSuper": constructor(
+        f"{NEW_MONITOR} | aload 0 | {ENTER} | {LEAVE} | {SUPER} | return", "0 1 2"
+    ),
+    "OperandsUnderLock": method(
+        f"{NEW_LOCK} | iload 0 | dconst_1 | aload 2 | invokevirtual {LOCK} tryLock ()Z | pop | aload 2 | "
+        f"invokevirtual {LOCK} unlock ()V | pop2 | ireturn",
+        "0 1 2",
+    ),
+}
+
+
+def test_odd_locking_runs_as_before_and_is_counted(tools, tmp_path, jdk):
+    classes = {
+        f"v{version.replace('-', '')}.{name}": (version, case)
+        for name, case in LOCK_CASES.items()
+        for version in case.versions
+    }
+    source = assemble(
+        tools, tmp_path, "".join(source_of(name, *details) for name, details in classes.items())
+    )
+    instrument(source, tmp_path / "out", "*,ALL,false", "--constructors", "--locks", "--strict")
+    assert call_each(jdk, tools, tmp_path / "out", classes) == dict.fromkeys(classes, "0 1 2")
+    holds = [
+        (row["created_at"].split("(")[0].rsplit(".", 1)[0], row["hold_count"], row["open_holds"])
+        for row in locks.rows(tmp_path)
+    ]
+    assert collections.Counter(holds) == {(name, 1, 0): 3 for name in classes}
 
 
 def test_branches_were_really_widened(odd, tmp_path):

@@ -2,6 +2,7 @@
 #include "classfile/flow.h"
 #include "classfile/module_info.h"
 #include "fuzz.h"
+#include "resolve/lock_table.h"
 #include "rewrite/class_rewrite.h"
 
 static void round_trip(ClassFile *file, Span bytes) {
@@ -26,7 +27,7 @@ static void round_trip(ClassFile *file, Span bytes) {
 
 static bool wants_half(const void *context, MemberRef callee) {
     (void)context;
-    return callee.name.size % 2 == 0;
+    return callee.name.size % 2 == 0 || lock_table_next(callee, NULL);
 }
 
 static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
@@ -37,9 +38,16 @@ static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     static const BuiltIn constructed = {"", SHAPE_CONSTRUCTED, true, {NO_ARGUMENT, NO_ARGUMENT}};
     VEC_EACH(Callee, callee, &info->callees) {
         callee->probe = span_is(callee->target.name, "<init>") ? &constructed : &around;
+        const LockCall *row = lock_table_next(callee->target, NULL);
+        callee->lock = row || span_starts_with(callee->target.name, "<") ? row : &LOCK_SYNCHRONIZED_CALL;
     }
+    info->monitor_entry = &LOCK_BLOCK;
     VEC_EACH(MethodInfo, method, &info->methods) {
         method->rule = method->kind == METHOD_TRACEABLE ? &rule : NULL;
+        if (method->rule && method->access & ACC_SYNCHRONIZED) {
+            method->lock =
+                method->access & ACC_STATIC ? &LOCK_SYNCHRONIZED_STATIC_METHOD : &LOCK_SYNCHRONIZED_METHOD;
+        }
     }
     Error error;
     ClassRewriter rewriter = {0};

@@ -64,6 +64,9 @@ static bool write_runtime_jar(const char *path, Error *error) {
 /* An empty error means that the reason has been printed. */
 static bool perform(Run *run, Error *error) {
     const Settings *settings = run->settings;
+    if (settings->jdk_patch) {
+        return run_write_jdk_patch(run, error);
+    }
     if (!settings->in) {
         return write_runtime_jar(settings->runtime_jar, error);
     }

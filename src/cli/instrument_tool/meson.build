@@ -1,6 +1,7 @@
 instrument_tool_sources = files(
   'argument_files.c',
   'configuration.c',
+  'jdk_patch.c',
   'list.c',
   'main.c',
   'report.c',

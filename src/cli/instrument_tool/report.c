@@ -76,7 +76,7 @@ static void report_left_out(const Run *run) {
     buffer_finish(&list);
 }
 
-static void append_shell_word(Buffer *out, const char *word) {
+void run_append_shell_word(Buffer *out, const char *word) {
     bool is_plain = true;
     for (const char *at = word; *at; at++) {
         is_plain &= isalnum((unsigned char)*at) || (unsigned char)*at >= 0x80 || strchr("/._-+,=:@%", *at);
@@ -98,7 +98,7 @@ static void report_next_step(const Run *run) {
                       view);
     } else if (run->is_executable) {
         Buffer out = {0};
-        append_shell_word(&out, settings->out);
+        run_append_shell_word(&out, settings->out);
         message_plain("Next: java -jar %s && prftrace %s", buffer_string(&out), view);
         buffer_finish(&out);
     } else {

@@ -20,12 +20,15 @@ typedef struct {
 
 /* list.c */
 void run_print_targets(const Run *run);
+/* jdk_patch.c */
+bool run_write_jdk_patch(const Run *run, Error *error);
 /* starter.c */
 bool run_print_starter(const Run *run, Error *error);
 
 /* report.c */
 void run_report_findings(const Run *run);
 void run_report_summary(const Run *run);
+void run_append_shell_word(Buffer *out, const char *word);
 /* How many things --strict objects to. */
 size_t run_count_misses(const Run *run);
 

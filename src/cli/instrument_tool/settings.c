@@ -28,6 +28,8 @@ static bool read_command_line(Settings *settings, int argc, char **argv, bool *v
         {"config", 'c', OPTION_TEXT, &settings->config, "FILE", "the rules (default ./userprf.cfg)", NULL},
         {"layers", 0, OPTION_TEXT, &layers, "LIST", "built-in trace points: web,jdbc,... or all", NULL},
         {"locks", 0, OPTION_FLAG, &settings->locks, NULL, "profile locks and monitors", NULL},
+        {"jdk-patch", 0, OPTION_TEXT, &settings->jdk_patch, "JAR",
+         "only write a patch for the JDK's own locks", NULL},
         {"classpath", 0, OPTION_TEXT, &settings->class_path, "PATH",
          "libraries to read supertypes from; or @FILE", NULL},
         {"jdk", 0, OPTION_TEXT, &settings->jdk, "HOME", "the JDK to read them from (default JAVA_HOME)",
@@ -76,7 +78,19 @@ static bool looks_like_archive(const char *path) {
     return span_ends_with(name, ".jar") || span_ends_with(name, ".war") || span_ends_with(name, ".ear");
 }
 
+static const char *patch_usage_fault(const Settings *settings) {
+    bool asks_for_more = settings->in || settings->config || settings->class_path || settings->summary ||
+                         settings->runtime_jar || settings->layers || settings->list || settings->init ||
+                         settings->constructors || settings->no_runtime || settings->limit != SIZE_MAX;
+    return asks_for_more           ? "--jdk-patch is a command of its own, which takes only --jdk and --quiet"
+           : !*settings->jdk_patch ? "the patch's name is an empty string"
+                                   : NULL;
+}
+
 static const char *usage_fault(const Settings *settings) {
+    if (settings->jdk_patch) {
+        return patch_usage_fault(settings);
+    }
     bool only_reads = settings->list || settings->init;
     if (settings->list && settings->init) {
         return "give --list or --init, not both";

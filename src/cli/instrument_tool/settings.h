@@ -8,7 +8,7 @@
 typedef struct {
     const char *in, *out;
     const char *config, *class_path, *jdk;
-    const char *summary, *runtime_jar;
+    const char *summary, *runtime_jar, *jdk_patch;
     size_t limit, jobs;
     LayerSet layers;
     bool locks, list, init, constructors, strict, no_runtime, verbose, quiet;

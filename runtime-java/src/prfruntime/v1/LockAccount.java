@@ -3,12 +3,14 @@ package prfruntime.v1;
 import static prfruntime.v1.Mapping.WORDS;
 
 import java.util.HashMap;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /**
  * The totals of one lock, or of one side of a read-write lock. Until it earns a row of its own, it counts in
  * the row of a pool of like locks, and remembers its part so as to take that along.
  */
-final class LockAccount implements LockTable.Value {
+final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwable> {
     // Kinds, as the row's first word has them.
     static final char MONITOR = 'm';
     static final char LOCK = 'l';
@@ -20,6 +22,8 @@ final class LockAccount implements LockTable.Value {
     static final char MAP = 'b';
     /** A lock of the application's own, which for all we know several threads can hold. */
     static final char CUSTOM = 'x';
+    /** An AbstractQueuedSynchronizer of the application's own, of which only the queue is seen. */
+    static final char SYNCHRONIZER = 'q';
 
     // The row's words.
     static final int KIND = 1;
@@ -68,6 +72,35 @@ final class LockAccount implements LockTable.Value {
         return !wasRecent && row == 0 && state.owner == 0 && state.readers == 0 && state.views == 0;
     }
 
+    boolean countsHolders() {
+        return kind == READ || kind == CUSTOM;
+    }
+
+    /** The synchronized method that began the hold returns. */
+    @Override
+    public void accept(int unused) {
+        if (state.owner != 0) {
+            endHold(System.nanoTime());
+        }
+    }
+
+    @Override
+    public void accept(Throwable thrown) {
+        accept(0);
+    }
+
+    void endHold(long now) {
+        long length = state.giveUp(now);
+        int own = row;
+        if (own != 0) {
+            increase(own + HOLD_TIME, length);
+            increase(own + ENDED, 1);
+        } else {
+            add(HOLD_TIME, length);
+            add(ENDED, 1);
+        }
+    }
+
     static void increase(int word, long amount) {
         WORDS.put(word, WORDS.get(word) + amount);
     }
@@ -112,7 +145,17 @@ final class LockAccount implements LockTable.Value {
         return pool == null || ++pooledUses == BUSY_USES;
     }
 
+    synchronized void join(LockLedger.Pool first) {
+        if (pool == null) {
+            pool = first;
+        }
+    }
+
     void moveTo(int own) {
+        if (pool == null) {
+            row = own;
+            return;
+        }
         synchronized (pool) {
             for (int word = HOLDS; pooled != null && word < pooled.length; word++) {
                 increase(pool.row + word, -pooled[word]);

@@ -8,19 +8,25 @@ import java.util.function.ObjIntConsumer;
 final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsumer<Object> {
     final Locks locks;
     final LockThread thread;
-    final LockAccount account;
-    final char action;
-    final String point;
-    final int contentions;
+    LockAccount account;
+    char action;
+    String point;
+    /** The thread's contentions so far. */
+    int contentions;
+    /** It ended with nothing to record but a hold, and so can stand for the thread's next operation. */
+    boolean isSpare;
     long start;
     /** Its event, if that has begun. */
     Frame frame;
     boolean foundTaken;
-    /** The first call of a synchronized method may also load and initialize classes. */
-    boolean mayHaveLinked;
-    /** It is one of the JDK's lock methods, and those that it calls are not to count. */
-    boolean isInside;
+    /** A long delay is no sign of an unseen holder. */
+    boolean excusesDelay;
+    /** It got a lock whose last hold was not seen to end, so that may have been long over. */
+    boolean followsLostHold;
+    /** Of a map: the identity hash of the bin. */
     int bin;
+    /** Of a synchronizer: the name of the thread that had it, or null. */
+    String owner;
     /** Of a wait: the hold that it interrupts. */
     int depth;
     String holdPoint;
@@ -32,6 +38,20 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
         this.action = action;
         this.point = point;
         contentions = thread.contentions;
+    }
+
+    /** Most of these stores would change nothing, and each costs a collector barrier. */
+    void reuse(LockAccount lock, char what, String where) {
+        if (account != lock) {
+            account = lock;
+        }
+        if (point != where) {
+            point = where;
+        }
+        action = what;
+        contentions = thread.contentions;
+        isSpare = excusesDelay = false;
+        bin = 0;
     }
 
     /** The operation returned: 0 if it did not get the lock. */
@@ -51,7 +71,7 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
     }
 
     private void end(boolean succeeded, Throwable thrown, Object view) {
-        if (isInside) {
+        if (thread.inside == account.state) {
             thread.inside = null;
         }
         try {

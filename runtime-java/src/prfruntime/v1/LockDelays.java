@@ -19,13 +19,27 @@ final class LockDelays {
         this.stacks = stacks;
     }
 
+    /** For an attempt that has found the lock taken. */
+    void beginBlocked(LockAttempt attempt) {
+        attempt.foundTaken = true;
+        LockState.WAITERS.incrementAndGet(attempt.account.state);
+        begin(attempt, false);
+    }
+
+    void beginWait(LockAttempt wait) {
+        begin(wait, true);
+    }
+
     /** Begins the event before the thread blocks, so that a deadlock shows as unfinished calls. */
-    void begin(LockAttempt attempt, boolean isWait) {
+    private void begin(LockAttempt attempt, boolean isWait) {
+        if (!LockLedger.isInReach()) {
+            return;
+        }
         LockThread me = attempt.thread;
         me.isBusy = true;
         try {
             if (attempt.account.row == 0) {
-                ledger.admit(attempt.account, attempt.point, !isWait);
+                ledger.admit(me, attempt.account, attempt.point, !isWait);
             }
             // A pool's idle threads would be the slowest calls of all.
             if (!isWait || recorder.lanes.isInsideCall()) {
@@ -45,19 +59,27 @@ final class LockDelays {
         LockThread me = attempt.thread;
         LockAccount account = attempt.account;
         long delay = now - attempt.start;
+        if (attempt.foundTaken) {
+            LockState.WAITERS.decrementAndGet(account.state);
+        }
         me.isBusy = true;
         try {
             Prf.exit(attempt.frame, 0);
             if (me.contentions != attempt.contentions) {
                 return; // It wraps another lock, which has this delay.
             }
+            if (attempt.followsLostHold && delay < STALL_FROM) {
+                return;
+            }
             LockHistory.Hold holder =
-                history.culprit(me, attempt.start, now, account.kind != LockAccount.READ, attempt.bin);
-            // That others have permits, or a custom lock, does not mean that they are in the way.
-            boolean mayShare = account.kind == LockAccount.SEMAPHORE || account.kind == LockAccount.CUSTOM;
-            if (attempt.foundTaken || timedOut || (holder != null && (!mayShare || delay >= STALL_FROM))) {
+                attempt.owner != null
+                    ? LockHistory.Hold.by(attempt.owner)
+                    : history.culprit(me, attempt.start, now, account.kind != LockAccount.READ, attempt.bin);
+            if (attempt.foundTaken || timedOut ||
+                (holder != null && (!mayShare(account) || delay >= STALL_FROM))) {
+                history.wasContended = true;
                 record(attempt, holder, delay);
-            } else if (delay >= STALL_FROM && !attempt.mayHaveLinked) {
+            } else if (delay >= STALL_FROM && !attempt.excusesDelay) {
                 account.add(LockAccount.STALLS, 1);
                 account.add(LockAccount.STALL_TIME, delay);
             }
@@ -66,10 +88,20 @@ final class LockDelays {
         }
     }
 
+    /** That others hold such a lock does not mean that they are in the way. */
+    private static boolean mayShare(LockAccount account) {
+        LockState state = account.state;
+        return account.kind == LockAccount.SEMAPHORE ||
+            (account.kind == LockAccount.CUSTOM && (state.wasShared || state.readers > 0));
+    }
+
     private void record(LockAttempt attempt, LockHistory.Hold holder, long delay) {
         LockAccount account = attempt.account;
+        if (!LockLedger.isInReach()) {
+            return;
+        }
         if (account.row == 0) {
-            ledger.admit(account, attempt.point, true);
+            ledger.admit(attempt.thread, account, attempt.point, true);
         }
         attempt.thread.contentions++;
         account.add(LockAccount.CONTENTIONS, 1);

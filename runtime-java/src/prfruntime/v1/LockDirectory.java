@@ -3,6 +3,7 @@ package prfruntime.v1;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -61,22 +62,19 @@ final class LockDirectory {
         LockState state = parent.state;
         if (side == LockPoint.CONDITION) {
             locks.add(view, parent);
-        } else if (state.read != null && (isOfJdk(view) || Types.isOfJdk(view.getClass()))) {
+        } else if (state.read != null && isSideOfJdkLock(view)) {
             locks.add(view, side == LockPoint.READ ? state.read : state.main);
         }
         state.views |= bitOf(side);
     }
 
-    static int bitOf(char side) {
-        return 1 << (side & 31);
+    private static boolean isSideOfJdkLock(Object view) {
+        return view instanceof ReentrantReadWriteLock.ReadLock ||
+            view instanceof ReentrantReadWriteLock.WriteLock || Types.isOfJdk(view.getClass());
     }
 
-    /** Whether its methods have probes of their own under the JDK patch. */
-    static boolean isOfJdk(Object lock) {
-        return lock instanceof ReentrantLock || lock instanceof ReentrantReadWriteLock.ReadLock ||
-            lock instanceof ReentrantReadWriteLock.WriteLock || lock instanceof ReentrantReadWriteLock ||
-            lock instanceof StampedLock || lock instanceof Semaphore || lock instanceof CountDownLatch ||
-            Types.isOfJdk(lock.getClass());
+    static int bitOf(char side) {
+        return 1 << (side & 31);
     }
 
     private static LockAccount classify(Object object) {
@@ -99,6 +97,8 @@ final class LockDirectory {
             return plain("CHM", type, LockAccount.MAP, false);
         } else if (object instanceof Lock) {
             return plain("LOCK", type, LockAccount.CUSTOM, true);
+        } else if (object instanceof AbstractOwnableSynchronizer) {
+            return plain("AQS", type, LockAccount.SYNCHRONIZER, false);
         }
         return object instanceof Condition ? plain("LOCK", type, LockAccount.CONDITION, false) : null;
     }

@@ -13,6 +13,7 @@ class LockHistory {
     /** The latest exclusive and shared holds, which may go on. */
     final Hold exclusive = new Hold();
     private Hold shared;
+    boolean wasContended;
 
     static final class Hold {
         int thread;
@@ -23,6 +24,13 @@ class LockHistory {
         boolean isOpen;
         boolean isShared;
         int bin;
+
+        /** One of which nothing else is known. */
+        static Hold by(String thread) {
+            Hold hold = new Hold();
+            hold.name = thread;
+            return hold;
+        }
 
         /** Most of these stores would change nothing, and each costs a collector barrier. */
         void set(LockThread holder, String where, long since) {
@@ -94,11 +102,12 @@ class LockHistory {
 
     /**
      * The other thread's hold that covers most of a delay, or null. A hold's end is noted before the lock is
-     * free, and the holder may be paused in between. So one that ended shortly before the delay counts too.
+     * free, and the holder may be paused in between. So one that ended shortly before the delay counts too;
+     * on a lock with no contention yet, only very shortly.
      */
     final Hold culprit(LockThread waiter, long start, long end, boolean mindsSharers, int bin) {
         Hold best = null;
-        long most = start - end;
+        long most = wasContended ? start - end : (start - end) / 16;
         Hold[] holds = byLength;
         for (int i = holds == null ? MAGNITUDES : 0; i < MAGNITUDES + 2; i++) {
             Hold hold = i < MAGNITUDES ? holds[i] : i == MAGNITUDES ? exclusive : shared;

@@ -4,15 +4,15 @@ package prfruntime.v1;
 final class LockHolds {
     /** A wanted hold this long is worth a stack walk, if only that can tell its site. */
     private static final long NAMED_FROM = 200_000;
+    /** The same for a map's bin, of which we cannot tell whether it is wanted. */
+    private static final long BIN_NAMED_FROM = 1_000_000;
 
     private final LockLedger ledger;
-    private final LockStacks stacks;
     /** A map has too many bins for a history each, so all bins share these, by their hash. */
     private final LockHistory[] bins = new LockHistory[256];
 
-    LockHolds(LockLedger ledger, LockStacks stacks) {
+    LockHolds(LockLedger ledger) {
         this.ledger = ledger;
-        this.stacks = stacks;
         for (int i = 0; i < bins.length; i++) {
             bins[i] = new LockHistory();
         }
@@ -46,7 +46,7 @@ final class LockHolds {
             return;
         }
         share = me.freeShare(account);
-        if (share.row == 0 && ++share.uses == 2 * LockAccount.BUSY_USES) {
+        if (share.row == 0 && ++share.uses == 2 * LockAccount.BUSY_USES && LockLedger.isInReach()) {
             share.row = ledger.privateRow(account);
         }
         share.depth = 1;
@@ -55,8 +55,9 @@ final class LockHolds {
         if (share.point != point) {
             share.point = point;
         }
-        if (account.kind == LockAccount.READ) {
-            LockState.READERS.incrementAndGet(account.state);
+        if (account.countsHolders() && LockState.READERS.incrementAndGet(account.state) > 1 &&
+            account.kind == LockAccount.CUSTOM) {
+            account.state.wasShared = true;
         }
         history(account, bin).noteShared(me, point, now, bin);
         add(share, LockAccount.HOLDS, 1);
@@ -75,22 +76,35 @@ final class LockHolds {
         if (!account.isExclusive) {
             endShare(me, account, point);
         } else if (state.isReentrant ? state.owner == me.number && --state.depth == 0 : state.owner != 0) {
-            account.addAsOwner(LockAccount.HOLD_TIME, giveUp(me, state, System.nanoTime()));
-            account.addAsOwner(LockAccount.ENDED, 1);
+            long now = System.nanoTime();
+            nameSite(me, state, now);
+            account.endHold(now);
         }
     }
 
-    private long giveUp(LockThread me, LockState state, long now) {
-        if (state.isWanted && now - state.exclusive.start >= NAMED_FROM &&
+    private static void nameSite(LockThread me, LockState state, long now) {
+        if (now - state.exclusive.start >= NAMED_FROM && state.waiters > 0 &&
             LockPoint.isInside(state.exclusive.point)) {
-            me.isBusy = true;
-            try {
-                state.exclusive.point = stacks.caller();
-            } finally {
-                me.isBusy = false;
-            }
+            state.exclusive.point = user(me);
         }
-        return state.giveUp(now);
+    }
+
+    private static String siteOf(LockThread me, LockThread.Share share, long now) {
+        long length = now - share.since;
+        boolean needsName =
+            share.account.kind == LockAccount.MAP
+                ? length >= BIN_NAMED_FROM
+                : length >= NAMED_FROM && share.account.state.waiters > 0 && LockPoint.isInside(share.point);
+        return needsName ? user(me) : share.point;
+    }
+
+    private static String user(LockThread me) {
+        me.isBusy = true;
+        try {
+            return LockStacks.user();
+        } finally {
+            me.isBusy = false;
+        }
     }
 
     private void endShare(LockThread me, LockAccount account, String point) {
@@ -99,11 +113,12 @@ final class LockHolds {
             return;
         }
         long now = System.nanoTime();
-        if (account.kind == LockAccount.READ && account.state.readers > 0) {
+        if (account.countsHolders() && account.state.readers > 0) {
             LockState.READERS.decrementAndGet(account.state);
         }
         if (share != null) {
-            history(account, share.bin).noteSharedEnd(me, share.point, share.since, share.bin, now);
+            history(account, share.bin)
+                .noteSharedEnd(me, siteOf(me, share, now), share.since, share.bin, now);
             add(share, LockAccount.HOLD_TIME, now - share.since);
             add(share, LockAccount.ENDED, 1);
         } else if (account.kind != LockAccount.MAP) {
@@ -119,10 +134,12 @@ final class LockHolds {
         if (held.isExclusive && state.owner == me.number) {
             wait.depth = state.depth;
             wait.holdPoint = state.exclusive.point;
-            held.addAsOwner(LockAccount.HOLD_TIME, giveUp(me, state, wait.start));
+            nameSite(me, state, wait.start);
+            held.addAsOwner(LockAccount.HOLD_TIME, state.giveUp(wait.start));
         } else if (share != null) {
             state.noteSharedEnd(me, share.point, share.since, 0, wait.start);
             add(share, LockAccount.HOLD_TIME, wait.start - share.since);
+            LockState.READERS.decrementAndGet(state);
         }
     }
 
@@ -133,6 +150,8 @@ final class LockHolds {
             held.state.take(wait.thread, wait.holdPoint, now, wait.depth);
         } else if (share != null) {
             share.since = now;
+            LockState.READERS.incrementAndGet(held.state);
+            held.state.noteShared(wait.thread, share.point, now, 0);
         }
     }
 }

@@ -19,6 +19,7 @@ final class LockLedger {
     /** So many locks of one class and place get a row at once, and so many if they are busy or contended. */
     private static final int FIRST_OF_POOL = 32;
     private static final int MOST_OF_POOL = 1000;
+    private static final int SMALLEST_ENTRY = 256;
     private static final int PROBE_COST = 2048;
 
     private final Catalog catalog;
@@ -57,32 +58,77 @@ final class LockLedger {
         }
     }
 
-    /** Gives a lock a row of its own if there is room, and a pool in any case. */
-    synchronized void admit(LockAccount account, String point, boolean isContended) {
+    /**
+     * False while the recorder itself runs code of the patched JDK. It is then in the middle of a change, and
+     * holds a lock that we take only after our own.
+     */
+    static boolean isInReach() {
+        return !Thread.holdsLock(TraceFile.LOCK);
+    }
+
+    /** Gives a lock a row of its own if there is room, and else a pool. */
+    void admit(LockThread me, LockAccount account, String point, boolean isContended) {
+        if (!isInReach()) {
+            account.join(other);
+            return;
+        }
+        boolean wasBusy = me.isBusy;
+        me.isBusy = true;
+        try {
+            if (earnsRow(account, point, isContended)) {
+                giveRow(account, point, LockPoint.isInJdk(point) ? LockStacks.user() : point, isContended);
+            }
+        } finally {
+            me.isBusy = wasBusy;
+        }
+    }
+
+    private synchronized boolean earnsRow(LockAccount account, String point, boolean isContended) {
+        if (account.row != 0) {
+            return false;
+        }
+        Pool pool = poolOf(account, point);
+        int most = isContended ? 2 * MOST_OF_POOL : account.pool == null ? FIRST_OF_POOL : MOST_OF_POOL;
+        boolean hasRoom = spent + SMALLEST_ENTRY < (isContended ? CONTENDED : QUIET) * quarter;
+        if (account.state.key != Key.NONE || (pool.members < most && hasRoom)) {
+            pool.members++;
+            return true;
+        }
+        joinPool(account, point);
+        return false;
+    }
+
+    private synchronized void giveRow(LockAccount account, String point, String usedAt, boolean isContended) {
+        LockState state = account.state;
         if (account.row != 0) {
             return;
         }
         Headroom.require();
-        LockState state = account.state;
-        boolean isNew = account.pool == null;
-        Pool pool = isNew ? poolOf(account, state.creation != null ? state.creation : point) : account.pool;
-        int limit = isContended ? CONTENDED : QUIET;
-        int most = isContended ? 2 * MOST_OF_POOL : isNew ? FIRST_OF_POOL : MOST_OF_POOL;
-        if (state.key == Key.NONE && pool.members < most) {
-            state.key = define(Key.LOCK, describe(state, "", point), state.creationStack, Key.NONE, limit);
-            pool.members++;
+        if (state.key == Key.NONE) {
+            state.key = define(Key.LOCK, describe(state, "", usedAt), state.creationStack, Key.NONE,
+                               isContended ? CONTENDED : QUIET);
         }
         int row = state.key == Key.NONE ? 0 : newRow(state.key, account.kind, DETAILS);
-        if (row != 0 && isNew) {
-            account.row = row;
-        } else if (row != 0) {
+        if (row != 0) {
             account.moveTo(row);
-        } else if (isNew) {
-            account.pool = pool.row != 0 || open(pool, state, point) ? pool : other;
+        } else {
+            joinPool(account, point);
         }
     }
 
-    private Pool poolOf(LockAccount account, String origin) {
+    private void joinPool(LockAccount account, String point) {
+        Pool pool = poolOf(account, point);
+        account.join(pool.row != 0 ||
+                             (spent + SMALLEST_ENTRY < DETAILS * quarter && open(pool, account.state, point))
+                         ? pool
+                         : other);
+    }
+
+    private Pool poolOf(LockAccount account, String point) {
+        if (account.pool != null) {
+            return account.pool;
+        }
+        String origin = account.state.creation != null ? account.state.creation : point;
         Pool first = pools.get(origin);
         for (Pool pool = first; pool != null; pool = pool.next) {
             if (pool.kind == account.kind && pool.type.equals(account.state.type)) {
@@ -98,6 +144,7 @@ final class LockLedger {
     }
 
     private boolean open(Pool pool, LockState like, String point) {
+        Headroom.require();
         LockState state = new LockState(like.family, like.type, true);
         state.key = pool.key = define(Key.LOCK, describe(like, "*", point), Key.NONE, Key.NONE, DETAILS);
         pool.account = new LockAccount(state, pool.kind);
@@ -187,7 +234,7 @@ final class LockLedger {
             }
         }
         synchronized (this) {
-            if (spent + 256 > limit * quarter) {
+            if (spent + SMALLEST_ENTRY > limit * quarter) {
                 return 0;
             }
             Headroom.require();

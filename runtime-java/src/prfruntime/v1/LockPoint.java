@@ -23,6 +23,8 @@ final class LockPoint {
     static final char UPGRADE = 'u';
     static final char DOWNGRADE = 'd';
     static final char DROP = 'o';
+    static final char QUEUE = 'q';
+    static final char SHARED_QUEUE = 'Q';
 
     static final char READ = 'r';
     static final char WRITE = 'w';
@@ -38,6 +40,10 @@ final class LockPoint {
         return point.charAt(0);
     }
 
+    static boolean endsHold(char action) {
+        return action == EXIT || action == RELEASE || action == EXIT_BIN || action == DROP;
+    }
+
     static char side(String point) {
         return point.charAt(1);
     }
@@ -47,11 +53,24 @@ final class LockPoint {
         return point.charAt(2) == '!';
     }
 
+    static boolean isInJdk(String point) {
+        return point.startsWith("java.", HEAD);
+    }
+
+    /** A point that only says where. */
+    static String at(String site) {
+        return ("a-." + site).intern();
+    }
+
     static boolean haveSameSignature(String call, String method) {
         return call.regionMatches(HEAD, method, HEAD, SIGNATURE);
     }
 
+    /** Empty where it would only name the lock's own method. */
     static String site(String point) {
+        if (isInside(point)) {
+            return "";
+        }
         return point.substring(action(point) == METHOD || action(point) == STATIC_METHOD ? HEAD + SIGNATURE
                                                                                          : HEAD);
     }

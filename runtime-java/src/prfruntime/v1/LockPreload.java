@@ -5,6 +5,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -23,9 +24,9 @@ final class LockPreload {
             LockTable.Entry.class, LockThread.class, LockThread.Share.class, Types.class,
 
             AtomicIntegerFieldUpdater.class, ConcurrentHashMap.class, Condition.class, CountDownLatch.class,
-            InterruptedException.class, Lock.class, Object.class,
+            AbstractOwnableSynchronizer.class, InterruptedException.class, Lock.class, Object.class,
             ObjIntConsumer.class, ReentrantLock.class, ReentrantReadWriteLock.class,
-            ReentrantReadWriteLock.ReadLock.class, ReentrantReadWriteLock.WriteLock.class, Reference.class,
+            ReentrantReadWriteLock.ReadLock.class, ReentrantReadWriteLock.WriteLock.class, Reference.class, Runtime.class,
             Semaphore.class, StackTraceElement.class, StampedLock.class,
         };
         // clang-format on

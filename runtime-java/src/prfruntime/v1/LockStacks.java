@@ -7,11 +7,12 @@ package prfruntime.v1;
 final class LockStacks {
     private static final long ALWAYS_FROM = 1_000_000;
     private static final long MOST_CREDIT = 50_000_000;
-    private static final int CREDIT_SHARE = 32;
+    private static final int CREDIT_SHARE = 8;
     private static final int DEEPEST = 256;
 
     final int contentionDepth = Settings.count("prf.locks.depth", 10, DEEPEST);
     final int creationDepth = Settings.count("prf.locks.creation.depth", 0, DEEPEST);
+    private final boolean takesAll = Settings.flag("prf.locks.all.stacks", 1) != 0;
     private final LockLedger ledger;
     /** Threads race for it, which only makes the share inexact. */
     private long credit = MOST_CREDIT;
@@ -23,12 +24,12 @@ final class LockStacks {
 
     int ofContention(long delay) {
         credit = Math.min(credit + delay / CREDIT_SHARE, MOST_CREDIT);
-        if (contentionDepth == 0 || (credit < 0 && delay < ALWAYS_FROM)) {
+        if (contentionDepth == 0 || (credit < 0 && delay < ALWAYS_FROM && !takesAll)) {
             return Key.NONE;
         }
         long start = System.nanoTime();
         int key = ledger.stack(frames(contentionDepth));
-        credit -= Math.min(System.nanoTime() - start, ALWAYS_FROM);
+        credit -= Math.min(System.nanoTime() - start, ALWAYS_FROM / CREDIT_SHARE); // More is a pause.
         return key;
     }
 
@@ -36,20 +37,43 @@ final class LockStacks {
         return ledger.stack(frames(creationDepth));
     }
 
-    /** A point for the code that called one of the JDK's locks. */
-    String caller() {
-        return ("a-." + frames(1)).intern();
+    /** A point for the code that uses one of the JDK's locks, queues or maps. */
+    static String user() {
+        StackTraceElement[] stack = new Throwable().getStackTrace();
+        int first = firstOf(stack);
+        int user = first;
+        while (user < stack.length && isLibrary(stack[user].getClassName())) {
+            user++;
+        }
+        return LockPoint.at(lines(stack, user < stack.length ? user : first, 1));
     }
 
-    /** From the first frame that is neither ours nor inside a lock. */
+    private static boolean isLibrary(String name) {
+        return name.startsWith("java.util.concurrent.") || name.startsWith("java.util.Collections$") ||
+            name.equals("java.lang.Thread") || name.startsWith("java.lang.VirtualThread");
+    }
+
     private static String frames(int depth) {
         StackTraceElement[] stack = new Throwable().getStackTrace();
-        String ours = LockStacks.class.getName();
-        ours = ours.substring(0, ours.lastIndexOf('.') + 1);
+        return lines(stack, firstOf(stack), depth);
+    }
+
+    /** The first frame that is neither ours nor inside a lock. */
+    private static int firstOf(StackTraceElement[] stack) {
         int first = 0;
-        while (first < stack.length - 1 && isPlumbing(stack[first].getClassName(), ours)) {
+        while (first < stack.length - 1 && isPlumbing(stack[first].getClassName())) {
             first++;
         }
+        return first;
+    }
+
+    /** A shading tool may have put a prefix before our package. */
+    private static boolean isPlumbing(String name) {
+        return name.contains("prfruntime.") || name.startsWith("java.util.concurrent.locks.") ||
+            name.equals("java.util.concurrent.Semaphore");
+    }
+
+    private static String lines(StackTraceElement[] stack, int first, int depth) {
         StringBuilder text = new StringBuilder();
         for (int i = first; i < stack.length && i < first + depth; i++) {
             StackTraceElement frame = stack[i];
@@ -59,10 +83,5 @@ final class LockStacks {
             text.append(frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : "").append(')');
         }
         return text.toString();
-    }
-
-    private static boolean isPlumbing(String name, String ours) {
-        return name.startsWith(ours) || name.contains("prfruntime.") ||
-            name.startsWith("java.util.concurrent.locks.") || name.equals("java.util.concurrent.Semaphore");
     }
 }

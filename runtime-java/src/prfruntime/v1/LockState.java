@@ -6,6 +6,8 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 final class LockState extends LockHistory {
     static final AtomicIntegerFieldUpdater<LockState> READERS =
         AtomicIntegerFieldUpdater.newUpdater(LockState.class, "readers");
+    static final AtomicIntegerFieldUpdater<LockState> WAITERS =
+        AtomicIntegerFieldUpdater.newUpdater(LockState.class, "waiters");
 
     /** How its name begins: AQS, STAMP, LOCK, MON or CHM. */
     final String family;
@@ -20,9 +22,12 @@ final class LockState extends LockHistory {
     /** The number of the thread that holds it exclusively, or 0. */
     int owner;
     int depth;
+    /** The holders of a read lock or a custom one. */
     volatile int readers;
-    /** A thread has found it taken during the present hold. */
-    boolean isWanted;
+    /** A custom lock was seen to have two at once. */
+    boolean wasShared;
+    /** The threads that found it taken and still wait. */
+    volatile int waiters;
 
     /** The two sides of a read-write lock. Any other lock has only the first. */
     LockAccount main, read;
@@ -48,7 +53,6 @@ final class LockState extends LockHistory {
     /** Gives the length of the hold. */
     long giveUp(long now) {
         owner = 0;
-        isWanted = false;
         noteExclusiveEnd(now);
         return now - exclusive.start;
     }

@@ -7,8 +7,9 @@ import java.lang.ref.WeakReference;
  * concurrent map and no reference queue, whose own locks have probes under the JDK patch.
  */
 final class LockTable<V extends LockTable.Value> {
-    /** With more live entries than this, the idle ones go. */
-    private static final int CROWD = 1 << 15;
+    /** With more live entries than this, the idle ones go. That keeps a table to 3% of the heap, or 30 MB. */
+    private static final int CROWD =
+        (int)Math.max(256, Math.min(Runtime.getRuntime().maxMemory() >> 15, 1 << 15));
 
     private volatile Entry<V>[] buckets = newBuckets(256);
     private int size;
@@ -47,6 +48,11 @@ final class LockTable<V extends LockTable.Value> {
         synchronized (this) {
             return search(key, hash);
         }
+    }
+
+    /** Never blocks, and so may miss. */
+    Entry<V> peek(Object key) {
+        return search(key, System.identityHashCode(key));
     }
 
     private Entry<V> search(Object key, int hash) {

@@ -19,6 +19,7 @@ final class LockThread implements LockTable.Value {
 
     /** The two monitors and the two locks that it used last. Hashing a locked object is slow. */
     LockTable.Entry<LockAccount> monitor, earlierMonitor, lock, earlierLock;
+    LockAttempt lastAttempt;
     /** The exclusive lock that it took last. */
     LockAccount lastTaken;
 
@@ -26,10 +27,14 @@ final class LockThread implements LockTable.Value {
     String call;
     String receiverClass;
     long callStart;
+    /** A method that is known to have the signature of that call, or null. */
+    String called;
 
     /** Under the JDK patch: the call site that leads to a lock's method, and the lock whose method runs. */
     String announced;
     LockState inside;
+    /** Also under the patch: its attempt on a lock of the application's own, while that lasts. */
+    LockAttempt custom;
 
     private Share[] shares = NO_SHARES;
     private int shareCount;
@@ -55,6 +60,13 @@ final class LockThread implements LockTable.Value {
     @Override
     public boolean isIdle() {
         return false;
+    }
+
+    void noteName() {
+        String present = Thread.currentThread().getName();
+        if (name != present && present != null) {
+            name = present;
+        }
     }
 
     /** The newest open share of that lock, or null. */

@@ -8,6 +8,12 @@ final class LockThreads {
     private final LockThread[] recent = new LockThread[1024];
     private final LockTable<LockThread> all = new LockTable<>();
     private final AtomicInteger count = new AtomicInteger();
+    /** Stands for the threads whose locks are not profiled. */
+    private final LockThread scheduler = new LockThread(-1, 0);
+
+    LockThreads() {
+        scheduler.isBusy = true;
+    }
 
     LockThread current() {
         Thread thread = Thread.currentThread();
@@ -16,25 +22,26 @@ final class LockThreads {
         if (known == null || known.id != id || id == 0) {
             known = find(thread, id);
         }
-        String name = thread.getName();
-        if (known.name != name && name != null) {
-            known.name = name;
-        }
         return known;
     }
 
     private LockThread find(Thread thread, long id) {
-        LockTable.Entry<LockThread> entry = all.find(thread);
+        LockTable.Entry<LockThread> entry = all.peek(thread);
         if (entry == null) {
-            LockThread made = new LockThread(count.incrementAndGet() | Integer.MIN_VALUE, id);
-            // A virtual thread may be next in line for one of our monitors, and needs these to get there.
-            made.isBusy = thread.getClass().getName().equals("jdk.internal.misc.CarrierThread") ||
-                          "VirtualThread-unblocker".equals(thread.getName());
-            entry = all.add(thread, made);
+            if (runsVirtualThreads(thread)) {
+                return scheduler;
+            }
+            entry = all.add(thread, new LockThread(count.incrementAndGet() | Integer.MIN_VALUE, id));
         }
         if (id != 0) {
             recent[(int)id & (recent.length - 1)] = entry.value;
         }
         return entry.value;
+    }
+
+    /** A virtual thread may be next in line for one of our monitors, and needs these to get there. */
+    private static boolean runsVirtualThreads(Thread thread) {
+        return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread") ||
+            "VirtualThread-unblocker".equals(thread.getName());
     }
 }

@@ -5,52 +5,55 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BiFunction;
 
 /**
  * The lock profiler: turns each probe into a step of a hold or a delay. It only watches, and never tries a
  * lock itself. It asks a lock about its state only if that is of the JDK's very class.
  */
-final class Locks {
+class Locks implements BiFunction<Object, String, Object> {
     private final Recorder recorder;
-    private final LockThreads threads = new LockThreads();
-    private final LockDirectory directory = new LockDirectory();
+    final LockThreads threads = new LockThreads();
+    final LockDirectory directory = new LockDirectory();
     private final LockCalls calls = new LockCalls();
     private final LockLedger ledger;
-    private final LockStacks stacks;
+    final LockStacks stacks;
     private final LockHolds holds;
-    private final LockDelays delays;
-    /** The JDK's locks have probes inside, so those at their calls only say where they are. */
-    boolean isJdkPatched;
+    final LockDelays delays;
 
     Locks(Recorder recorder) throws IOException {
         this.recorder = recorder;
         ledger = new LockLedger(recorder);
         stacks = new LockStacks(ledger);
-        holds = new LockHolds(ledger, stacks);
+        holds = new LockHolds(ledger);
         delays = new LockDelays(recorder, ledger, stacks);
     }
 
-    /** Never throws. {@code bin} is null unless the lock is a map. */
-    LockAttempt begin(Object lock, Object bin, String point) {
+    /** Begins an operation, and gives its token or null. Never throws. */
+    @Override
+    public final Object apply(Object lock, String point) {
         try {
             char action = LockPoint.action(point);
             // A hold that was seen to begin is ended at any level.
-            if ((recorder.control() & Control.LEVEL) == 0 && action != LockPoint.EXIT &&
-                action != LockPoint.RELEASE && action != LockPoint.EXIT_BIN) {
+            if (isOff() && !LockPoint.endsHold(action)) {
                 return null;
             }
             if (action == LockPoint.CALL ? calls.isPlain(lock, point) : lock == null) {
                 return null;
             }
             LockThread me = threads.current();
-            return me.isBusy ? null : begin(me, lock, bin, action, point);
+            return me.isBusy ? null : begin(me, lock, action, point);
         } catch (VirtualMachineError | LinkageError | RuntimeException failure) {
             miss();
             return null;
         }
     }
 
-    void miss() {
+    final boolean isOff() {
+        return (recorder.control() & Control.LEVEL) == 0;
+    }
+
+    final void miss() {
         try {
             recorder.accept(1);
         } catch (StackOverflowError overflow) {
@@ -58,7 +61,7 @@ final class Locks {
         }
     }
 
-    private LockAttempt begin(LockThread me, Object lock, Object bin, char action, String point) {
+    private Object begin(LockThread me, Object lock, char action, String point) {
         switch (action) {
         case LockPoint.ENTER:
             return attempt(me, directory.monitor(me, lock, true), lock, action, point);
@@ -73,50 +76,20 @@ final class Locks {
             return enterMethod(me, lock, action, point);
         case LockPoint.WAIT:
             return await(me, directory.monitor(me, lock, true), point);
-        case LockPoint.ENTER_BIN:
-            int hash = System.identityHashCode(bin);
-            LockAttempt attempt = attempt(me, directory.lock(me, lock, true), lock, action, point);
-            attempt.bin = hash;
-            return attempt;
-        case LockPoint.EXIT_BIN:
-            release(me, directory.lock(me, lock, false), point);
-            return null;
         case LockPoint.CREATE:
             create(me, lock, point);
             return null;
         default:
-            return isJdkPatched ? operatePatched(me, lock, action, point) : operate(me, lock, action, point);
+            return operate(me, lock, action, point);
         }
     }
 
-    private LockAttempt operatePatched(LockThread me, Object lock, char action, String point) {
-        if (!LockPoint.isInside(point)) {
-            if (!LockDirectory.isOfJdk(lock) || action == LockPoint.VIEW) {
-                return operate(me, lock, action, point);
-            }
-            me.announced = point;
-            return null;
-        }
-        String call = me.announced;
-        me.announced = null;
-        LockAccount account = directory.lock(me, lock, true);
-        if (account == null || me.inside == account.state) {
-            return null;
-        }
-        boolean isAnnounced = call != null && LockPoint.action(call) == action;
-        LockAttempt attempt = operate(me, lock, action, point, isAnnounced ? call : point);
-        attempt = attempt != null ? attempt : new LockAttempt(this, me, account, LockPoint.RELEASE, point);
-        attempt.isInside = true;
-        me.inside = account.state;
-        return attempt;
-    }
-
-    private LockAttempt operate(LockThread me, Object lock, char action, String point) {
+    LockAttempt operate(LockThread me, Object lock, char action, String point) {
         return operate(me, lock, action, point, point);
     }
 
     /** {@code point} says what is done, and {@code site} where. */
-    private LockAttempt operate(LockThread me, Object lock, char action, String point, String site) {
+    final LockAttempt operate(LockThread me, Object lock, char action, String point, String site) {
         LockAccount account = directory.lock(me, lock, action != LockPoint.RELEASE);
         if (account == null) {
             return null;
@@ -164,28 +137,41 @@ final class Locks {
         }
     }
 
-    private LockAttempt open(LockThread me, LockAccount account, char action, String point) {
+    private void admit(LockThread me, LockAccount account, String point) {
         if (account.row == 0 && account.isDue()) {
-            ledger.admit(account, point, false);
+            ledger.admit(me, account, point, false);
         }
-        return new LockAttempt(this, me, account, action, point);
+    }
+
+    final LockAttempt open(LockThread me, LockAccount account, char action, String point) {
+        admit(me, account, point);
+        me.noteName();
+        LockAttempt last = me.lastAttempt;
+        if (last != null && last.isSpare) {
+            last.reuse(account, action, point);
+            return last;
+        }
+        return me.lastAttempt = new LockAttempt(this, me, account, action, point);
     }
 
     private LockAttempt attempt(LockThread me, LockAccount account, Object lock, char action, String point) {
         LockAttempt attempt = open(me, account, action, point);
         LockState state = account.state;
-        if (state.owner == me.number && account.isExclusive && hasLetGo(lock)) {
-            state.owner = 0; // Its release had no probe.
+        if (state.owner == me.number && account.isExclusive && hasLetGo(account, lock)) {
+            state.owner = 0; // Its release had no probe, or no stack left to run it.
         }
+        attempt.excusesDelay = lock.getClass() == ReentrantLock.class; // It tells us if it is taken.
         attempt.start = System.nanoTime();
         if (action != LockPoint.TRY && action != LockPoint.UPGRADE && isTaken(me, account, lock)) {
-            attempt.foundTaken = state.isWanted = true;
-            delays.begin(attempt, false);
+            delays.beginBlocked(attempt);
         }
         return attempt;
     }
 
-    private static boolean hasLetGo(Object lock) {
+    private static boolean hasLetGo(LockAccount account, Object lock) {
+        if (account.kind == LockAccount.MONITOR) {
+            return !Thread.holdsLock(lock);
+        }
         return lock.getClass() == ReentrantLock.class
             ? !((ReentrantLock)lock).isHeldByCurrentThread()
             : lock.getClass() == ReentrantReadWriteLock.WriteLock.class &&
@@ -205,47 +191,54 @@ final class Locks {
                           : account.kind == LockAccount.WRITE && state.readers > 0;
     }
 
-    private LockAttempt enterMethod(LockThread me, Object lock, char action, String point) {
-        long now = System.nanoTime();
+    /** The monitor's account is the token, as the method's end needs nothing else. A reentry needs none. */
+    private LockAccount enterMethod(LockThread me, Object lock, char action, String point) {
         long start = calls.take(me, action == LockPoint.METHOD ? lock : null, point);
+        long now = System.nanoTime();
         LockAccount account = directory.monitor(me, lock, true);
-        boolean isFirst = account.state.exclusive.point == null;
         boolean isNew = account.row == 0 && account.pool == null;
-        LockAttempt attempt = open(me, account, action, point);
-        attempt.start = start;
-        attempt.mayHaveLinked = isFirst;
-        if (account.state.owner != me.number) {
-            if (start == 0) {
-                account.addAsOwner(LockAccount.UNMEASURED, 1);
-            } else if (now - start > LockDelays.CONTENDED_ABOVE) {
-                delays.judge(attempt, account.state, now, false);
-                isNew = true;
-            }
+        admit(me, account, point);
+        me.noteName();
+        if (account.state.owner == me.number) {
+            account.addAsOwner(LockAccount.REENTRIES, 1);
+            return null;
+        }
+        if (start == 0) {
+            account.addAsOwner(LockAccount.UNMEASURED, 1);
+        } else if (now - start > LockDelays.CONTENDED_ABOVE) {
+            LockAttempt attempt = new LockAttempt(this, me, account, action, point);
+            attempt.start = start;
+            attempt.excusesDelay = isNew; // The first call may also load and initialize classes.
+            attempt.followsLostHold = account.state.owner != 0;
+            delays.judge(attempt, account.state, now, false);
+            isNew = true;
         }
         holds.begin(me, account, point, isNew ? System.nanoTime() : now, 0);
-        return attempt;
+        return account;
     }
 
-    private LockAttempt await(LockThread me, LockAccount account, String point) {
+    final LockAttempt await(LockThread me, LockAccount account, String point) {
         LockAttempt wait = open(me, account, LockPoint.WAIT, point);
         wait.start = System.nanoTime();
         holds.interrupt(wait, account);
-        delays.begin(wait, true);
+        delays.beginWait(wait);
         return wait;
     }
 
-    private void create(LockThread me, Object lock, String point) {
-        boolean isInside = LockPoint.isInside(point);
-        if ((isInside && stacks.creationDepth == 0) || (!isJdkPatched && lock instanceof ConcurrentHashMap)) {
-            return;
+    void create(LockThread me, Object lock, String point) {
+        if (!(lock instanceof ConcurrentHashMap)) { // Only the JDK patch sees its bins.
+            noteCreation(me, lock, point);
         }
+    }
+
+    final void noteCreation(LockThread me, Object lock, String point) {
         LockAccount account = lock.getClass() == Object.class ? directory.monitor(me, lock, true)
                                                               : directory.lock(me, lock, true);
         if (account == null) {
             return;
         }
-        account.state.creation = isInside ? null : point;
-        if (stacks.creationDepth > 0 && account.state.creationStack == Key.NONE) {
+        account.state.creation = point;
+        if (stacks.creationDepth > 0 && account.state.creationStack == Key.NONE && LockLedger.isInReach()) {
             me.isBusy = true;
             try {
                 account.state.creationStack = stacks.ofCreation();
@@ -255,13 +248,12 @@ final class Locks {
         }
     }
 
-    void end(LockAttempt attempt, boolean succeeded, Throwable thrown, Object view) {
+    final void end(LockAttempt attempt, boolean succeeded, Throwable thrown, Object view) {
         switch (attempt.action) {
         case LockPoint.RELEASE:
             break;
-        case LockPoint.METHOD:
-        case LockPoint.STATIC_METHOD:
-            holds.end(attempt.thread, attempt.account, attempt.point);
+        case LockPoint.QUEUE:
+            delays.judge(attempt, attempt.account.state, System.nanoTime(), false);
             break;
         case LockPoint.VIEW:
             if (view != null) {
@@ -292,10 +284,16 @@ final class Locks {
         LockAccount account = attempt.account;
         LockState state = account.state;
         boolean isMine = state.owner == me.number;
+        if (me.custom == attempt) {
+            me.custom = null;
+        }
         boolean waits = attempt.action != LockPoint.TRY && attempt.action != LockPoint.UPGRADE;
         if (attempt.foundTaken || (waits && !isMine && now - attempt.start > LockDelays.CONTENDED_ABOVE)) {
+            attempt.followsLostHold = succeeded && !isMine && state.owner != 0 && !attempt.excusesDelay;
             delays.judge(attempt, holds.history(account, attempt.bin), now, !succeeded && thrown == null);
             now = System.nanoTime();
+        } else {
+            attempt.isSpare = true;
         }
         if (!succeeded) {
             account.add(thrown instanceof InterruptedException ? LockAccount.INTERRUPTED : LockAccount.FAILED,

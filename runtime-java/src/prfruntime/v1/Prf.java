@@ -138,7 +138,7 @@ public final class Prf implements Runnable, Function<String, Object> {
     }
 
     /** The recorder. Null, and a missed call, if it is not ready in time. */
-    private static Function<String, Object> started() {
+    static Function<String, Object> started() {
         if (recorder != null) {
             return recorder;
         }

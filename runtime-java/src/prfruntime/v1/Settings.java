@@ -30,7 +30,7 @@ final class Settings {
         return names[found].equals("off") ? 0 : 'A' + found % 3;
     }
 
-    private static long flag(String name, long bit) {
+    static long flag(String name, long bit) {
         int found = indexOf(new String[] {"false", "true", ""}, System.getProperty(name, "false"));
         if (found < 0) {
             reject(name, "true or false", "false");

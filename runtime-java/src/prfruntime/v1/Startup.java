@@ -12,7 +12,7 @@ import java.util.function.Function;
  */
 public final class Startup {
     private static final String FILE_PROPERTY = "prf.run.1.file";
-    private static final String HOSTS_PROPERTY = "prf.run.1.hosts";
+    static final String HOSTS_PROPERTY = "prf.run.1.hosts";
 
     private static volatile Recorder hosted;
 

@@ -16,10 +16,10 @@ import java.util.concurrent.locks.StampedLock;
 import java.util.function.Function;
 
 /** The locks of java.util.concurrent. A scenario is named after the method that creates its lock. */
-public final class Explicit {
+final class Explicit {
     private Explicit() {}
 
-    public static void main(String[] arguments) throws Exception {
+    static void run() throws Exception {
         warmUp();
         reentrant();
         fair();
@@ -32,10 +32,13 @@ public final class Explicit {
         latch();
         condition();
         overridden();
+        if (Measured.hasProbes) {
+            custom();
+        }
         quiet();
+        busy();
         idlePool();
         virtual();
-        Ledger.print();
     }
 
     static void warmUp() throws Exception {
@@ -194,6 +197,30 @@ public final class Explicit {
         Ledger.count("overridden/lock", "failed", 1);
     }
 
+    static void custom() throws Exception {
+        Duel.run("custom/custom", Guards.of(new Mutex.AsLock()));
+    }
+
+    /** However the threads interleave, no acquisition is lost or counted twice. */
+    static void busy() throws Exception {
+        ReadWriteLock lock = new ReentrantReadWriteLock();
+        Thread[] threads = new Thread[4];
+        for (int i = 0; i < threads.length; i++) {
+            threads[i] = Ledger.start("busy-" + i, () -> {
+                for (int round = 0; round < 10_000; round++) {
+                    Guards.locked(round % 4 == 0 ? lock.writeLock() : lock.readLock(), () -> {});
+                }
+            });
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        Ledger.count("busy/write", "hold_count", 10_000);
+        Ledger.count("busy/read", "hold_count", 30_000);
+        Ledger.add("busy/write", "contention_count", 0, 10_000);
+        Ledger.add("busy/read", "contention_count", 0, 30_000);
+    }
+
     static void quiet() throws Exception {
         Lock lock = new ReentrantLock();
         for (int i = 0; i < 100_000; i++) {
@@ -223,6 +250,10 @@ public final class Explicit {
         Function<Runnable, Thread> platform = Duel.threads;
         Duel.threads = factory::newThread;
         Duel.run("virtual/lock", Guards.of(new ReentrantLock()));
+        if (Measured.hasProbes) {
+            Object monitor = new Object();
+            Duel.run("virtual/monitor", inside -> Guards.block(monitor, inside));
+        }
         Duel.threads = platform;
         Lock crowded = crowd();
         Thread[] threads = new Thread[2000];

@@ -4,7 +4,7 @@ import java.lang.reflect.Method;
 import java.util.Vector;
 
 /** Monitors. A scenario is named after the method that creates its object, or after the object's class. */
-public final class Monitors {
+final class Monitors {
     private Monitors() {}
 
     interface Service {
@@ -21,6 +21,13 @@ public final class Monitors {
 
     static final class Inherited extends Base implements Service {}
 
+    static class Overriding extends Base {
+        @Override
+        public void serve(Ledger.Work inside) throws Exception {
+            super.serve(inside);
+        }
+    }
+
     static final class Reflected extends Base {}
 
     static final class Static {
@@ -29,10 +36,11 @@ public final class Monitors {
         }
     }
 
-    public static void main(String[] arguments) throws Exception {
+    static void run() throws Exception {
         warmUp();
         block();
         thrown();
+        crowded();
         waiting();
         Direct direct = new Direct();
         Duel.run("Direct/monitor", inside -> direct.serve(() -> direct.serve(inside)));
@@ -51,8 +59,12 @@ public final class Monitors {
         Duel.hold("Reflected/monitor",
                   inside -> serve.invoke(reflected, inside), () -> Thread.sleep(Ledger.HOLD_MILLIS));
         Ledger.count("Reflected/monitor", "unmeasured", 1);
+        Base overriding = new Overriding();
+        for (int i = 0; i < 1000; i++) {
+            Duel.hold("Overriding/monitor", inside -> overriding.serve(inside), () -> {});
+        }
+        Duel.run("Overriding/monitor", inside -> overriding.serve(inside));
         heldByJdk();
-        Ledger.print();
     }
 
     static void warmUp() throws Exception {
@@ -65,6 +77,23 @@ public final class Monitors {
         for (int i = 0; i < 3; i++) {
             Duel.run("block/monitor", inside -> Guards.block(monitor, inside));
         }
+    }
+
+    static void crowded() throws Exception {
+        Object monitor = new Object();
+        Thread[] threads = new Thread[4];
+        for (int i = 0; i < threads.length; i++) {
+            threads[i] = Ledger.start("crowded-" + i, () -> {
+                for (int round = 0; round < 10_000; round++) {
+                    Guards.block(monitor, () -> {});
+                }
+            });
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        Ledger.count("crowded/monitor", "hold_count", 40_000);
+        Ledger.add("crowded/monitor", "contention_count", 0, 40_000);
     }
 
     static void thrown() {

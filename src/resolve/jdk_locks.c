@@ -1,0 +1,165 @@
+#include "resolve/jdk_locks.h"
+
+#include "resolve/lock_table.h"
+
+#define CONCURRENT "java/util/concurrent/"
+#define LOCKS CONCURRENT "locks/"
+
+typedef enum {
+    PART_LOCK,         /* has probes around its own methods, so that every caller is seen */
+    PART_SYNCHRONIZER, /* the same for its conditions; itself, it has them where a thread joins its queue */
+    PART_MAP,
+    PART_USER, /* has those of an application, which name its sites */
+} Part;
+
+/* A class with those nested in it, or the nested ones whose names begin so. */
+typedef struct {
+    const char *name;
+    Part part;
+} Family;
+
+/* ForkJoinPool is left out because it schedules virtual threads. Its locks are seen from inside. */
+static const Family FAMILIES[] = {
+    {LOCKS "ReentrantLock", PART_LOCK},
+    {LOCKS "ReentrantReadWriteLock", PART_LOCK},
+    {LOCKS "StampedLock", PART_LOCK},
+    {CONCURRENT "Semaphore", PART_LOCK},
+    {CONCURRENT "CountDownLatch", PART_LOCK},
+    {LOCKS "AbstractQueuedSynchronizer", PART_SYNCHRONIZER},
+    {LOCKS "AbstractQueuedLongSynchronizer", PART_SYNCHRONIZER},
+    {CONCURRENT "ConcurrentHashMap", PART_MAP},
+    {CONCURRENT "ArrayBlockingQueue", PART_USER},
+    {CONCURRENT "CopyOnWriteArrayList", PART_USER},
+    {CONCURRENT "CyclicBarrier", PART_USER},
+    {CONCURRENT "DelayQueue", PART_USER},
+    {CONCURRENT "LinkedBlockingDeque", PART_USER},
+    {CONCURRENT "LinkedBlockingQueue", PART_USER},
+    {CONCURRENT "PriorityBlockingQueue", PART_USER},
+    {CONCURRENT "ScheduledThreadPoolExecutor", PART_USER},
+    {CONCURRENT "ThreadPoolExecutor", PART_USER},
+    {"java/util/Collections$Synchronized", PART_USER},
+};
+
+/* Each class, and the interface by which the lock table knows it. */
+static const char *const IMPLEMENTATIONS[][2] = {
+    {LOCKS "ReentrantLock", LOCKS "Lock"},
+    {LOCKS "ReentrantReadWriteLock$ReadLock", LOCKS "Lock"},
+    {LOCKS "ReentrantReadWriteLock$WriteLock", LOCKS "Lock"},
+    {LOCKS "ReentrantReadWriteLock", LOCKS "ReadWriteLock"},
+    {LOCKS "AbstractQueuedSynchronizer$ConditionObject", LOCKS "Condition"},
+    {LOCKS "AbstractQueuedLongSynchronizer$ConditionObject", LOCKS "Condition"},
+};
+
+static bool is_of_type(Span class, const char *type) {
+    bool is = !type || span_is(class, type);
+    for (size_t i = 0; !is && i < COUNT_OF(IMPLEMENTATIONS); i++) {
+        is = span_is(class, IMPLEMENTATIONS[i][0]) && strcmp(type, IMPLEMENTATIONS[i][1]) == 0;
+    }
+    return is;
+}
+
+static const LockCall *row_of(MemberRef method) {
+    const LockCall *row = lock_table_next(method, NULL);
+    while (row && !is_of_type(method.owner, row->type)) {
+        row = lock_table_next(method, row);
+    }
+    return row;
+}
+
+static bool joins_queue(const ClassInfo *class, MemberRef callee) {
+    return span_equal(callee.owner, class->name) &&
+           (span_is(callee.name, "acquireQueued") || span_starts_with(callee.name, "doAcquire") ||
+            (span_is(callee.name, "acquire") && span_starts_with(callee.descriptor, "(L")));
+}
+
+static void plan_class(ClassInfo *class, Part part) {
+    bool is_nested = span_contains(class->name, "$");
+    VEC_EACH(Callee, callee, &class->callees) {
+        if (part == PART_USER) {
+            callee->lock = row_of(callee->target);
+        } else if (part == PART_SYNCHRONIZER && joins_queue(class, callee->target)) {
+            callee->lock = &LOCK_QUEUE_CALL;
+        }
+    }
+    /* A bin's probe takes `this` for the map. */
+    bool locks_bins = part == PART_MAP && !is_nested;
+    VEC_EACH(MethodInfo, method, &class->methods) {
+        const LockCall *row = row_of((MemberRef){class->name, method->name, method->descriptor});
+        if (row && part != PART_USER && method->kind == METHOD_TRACEABLE &&
+            !(is_nested && row->action == LOCK_CREATE)) {
+            method->lock = row;
+        }
+        locks_bins &= !(method->has_monitors && method->access & ACC_STATIC);
+    }
+    class->monitor_entry = locks_bins ? &LOCK_BIN_BLOCK : part == PART_USER ? &LOCK_BLOCK : NULL;
+}
+
+static bool needs_every_callee(const void *context, MemberRef callee) {
+    (void)context;
+    (void)callee;
+    return true;
+}
+
+static bool read_class(ClassPath *jdk, Span name, Span *bytes, ClassFile *file, Arena *arena, Error *error) {
+    if (!class_path_read(jdk, name, bytes, error)) {
+        return false;
+    }
+    *bytes = arena_copy(arena, *bytes);
+    return (bytes->size ? class_file_read(file, *bytes, arena, error)
+                        : ERROR_SET(error, "the JDK lacks it")) ||
+           ERROR_AT(error, "%s", class_info_name(name, arena));
+}
+
+static bool is_member(Span name, Span family) {
+    return span_has_prefix(name, family) &&
+           (span_contains(family, "$") || name.size == family.size || name.data[family.size] == '$');
+}
+
+static bool is_planned(const JdkClasses *classes, Span name) {
+    VEC_EACH(const JdkClass, class, classes) {
+        if (span_equal(class->info->name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A class's constants name itself and every class that is nested directly in it. */
+static bool plan_members(JdkClasses *classes, const Family *family, Span outer, ClassPath *jdk, Arena *arena,
+                         Error *error) {
+    Span bytes;
+    ClassFile file;
+    if (!read_class(jdk, outer, &bytes, &file, arena, error)) {
+        return false;
+    }
+    for (size_t i = 1; i < file.pool.constants.count; i++) {
+        Span name = pool_text(&file.pool, i, CONSTANT_CLASS);
+        if (!is_member(name, span_of(family->name)) || is_planned(classes, name)) {
+            continue;
+        }
+        ClassFile member;
+        if (!read_class(jdk, name, &bytes, &member, arena, error)) {
+            return false;
+        }
+        ClassInfo *info =
+            class_info_create(&member, &(ClassNeeds){.callee = needs_every_callee, .monitors = true}, arena);
+        plan_class(info, family->part);
+        ARENA_PUSH(arena, classes, (JdkClass){bytes, info});
+    }
+    return true;
+}
+
+bool jdk_locks_plan(JdkClasses *classes, ClassPath *jdk, Arena *arena, Error *error) {
+    for (const Family *family = FAMILIES; family < FAMILIES + COUNT_OF(FAMILIES); family++) {
+        Span name = span_of(family->name);
+        size_t first = classes->count;
+        bool planned = plan_members(classes, family, span_take_until(&name, '$'), jdk, arena, error);
+        for (size_t i = first; planned && i < classes->count; i++) {
+            planned = plan_members(classes, family, classes->items[i].info->name, jdk, arena, error);
+        }
+        if (!planned) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+/* The plan of the JDK patch: which of the JDK's classes get lock probes, and where. */
+#ifndef RESOLVE_JDK_LOCKS_H
+#define RESOLVE_JDK_LOCKS_H
+
+#include "resolve/class_path.h"
+
+typedef struct {
+    Span bytes;
+    ClassInfo *info;
+} JdkClass;
+
+typedef VEC(JdkClass) JdkClasses;
+
+/* `jdk` must be open. The classes lie in `arena`. */
+bool jdk_locks_plan(JdkClasses *classes, ClassPath *jdk, Arena *arena, Error *error);
+
+#endif

@@ -1,0 +1,77 @@
+package k;
+
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** What a profiler must outlast. The argument chooses. */
+public final class Extremes {
+    private static final Object MONITOR = new Object();
+
+    private Extremes() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Extremes.class.getDeclaredMethod(arguments[0]).invoke(null);
+    }
+
+    /** A lock that matters comes after all the others. */
+    static void million() throws Exception {
+        for (int i = 0; i < 500_000; i++) {
+            Guards.locked(new ReentrantLock(), () -> {});
+            Guards.block(new Object(), () -> {});
+        }
+        late();
+    }
+
+    private static void late() throws Exception {
+        Duel.run("", Guards.of(new ReentrantLock()));
+    }
+
+    static void deadlock() throws Exception {
+        Lock lock = new ReentrantLock();
+        CyclicBarrier bothHoldOne = new CyclicBarrier(2);
+        Thread left = Ledger.start("left", () -> Guards.locked(lock, () -> {
+            bothHoldOne.await();
+            Guards.block(MONITOR, () -> {});
+        }));
+        Thread right = Ledger.start("right", () -> Guards.block(MONITOR, () -> {
+            bothHoldOne.await();
+            Guards.locked(lock, () -> {});
+        }));
+        while (!((ReentrantLock)lock).hasQueuedThread(right) || !waitsAtBlock(left)) {
+            Thread.sleep(1);
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private static boolean waitsAtBlock(Thread thread) {
+        StackTraceElement[] stack = thread.getStackTrace();
+        return stack.length > 0 && stack[0].getMethodName().equals("block") &&
+            thread.getState() == Thread.State.BLOCKED;
+    }
+
+    private static synchronized void descend() {
+        synchronized (MONITOR) {
+            descend();
+        }
+    }
+
+    /** Afterwards, this thread or another gets both monitors at once. */
+    static void overflow() throws Exception {
+        for (int i = 0; i < 20; i++) {
+            try {
+                descend();
+            } catch (StackOverflowError expected) {
+                Ledger.Work both = () -> Guards.block(Extremes.class, () -> Guards.block(MONITOR, () -> {}));
+                if (i % 2 == 0) {
+                    both.run();
+                }
+                Ledger.start("next", both).join();
+                if (i % 2 != 0) {
+                    both.run();
+                }
+            }
+        }
+        System.out.println("done");
+    }
+}
