@@ -187,7 +187,8 @@ static void conclude_run(View *view, const Run *run) {
     if (run->calls_missed) {
         view_warn(
             view,
-            "%s calls were not recorded, because the JVM was out of memory or tracing was slow to start",
+            "%s calls were not recorded, because the JVM was out of memory or stack, or tracing was slow "
+            "to start",
             units_count(run->calls_missed).text);
     }
     if (view->reads_events && run->events_dropped) {

@@ -71,9 +71,11 @@ static bool load_runs(Trace *trace, const TraceFolder *folder) {
         Error error;
         if (trace_add_run(trace, found->path, &error)) {
             const Run *run = trace->runs.items[trace->runs.count - 1];
-            message_plain("Run %.*s: %s, pid %" PRIu64 ", %s, %s%s",
+            bool has_length = run->end > run->start; /* Only events tell it, and totals need none. */
+            message_plain("Run %.*s: %s, pid %" PRIu64 ", %s%s%s%s",
                           SPAN_ARG(file_folder_of(span_of(run->path))), run->program, run->process_id,
-                          units_moment(run->start).text, units_duration(run->end - run->start).text,
+                          units_moment(run->start).text, has_length ? ", " : "",
+                          has_length ? units_duration(run->end - run->start).text : "",
                           run->live ? " and still running" : "");
         } else if (folder->runs.count > 1) {
             message_warning("skipped a run: %s", error.text);
