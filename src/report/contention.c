@@ -5,23 +5,14 @@ int tally_compare(Tally a, Tally b) {
                               : (a.time < b.time) - (a.time > b.time);
 }
 
-void contentions_collect(Contentions *all, const Lock *lock) {
-    Tally rest = lock->totals.contention;
-    VEC_EACH(const Contention, each, &lock->contentions) {
-        VEC_PUSH(all, *each);
-        rest = (Tally){time_less(rest.count, each->delay.count), time_less(rest.time, each->delay.time)};
-    }
-    if (rest.count) {
-        VEC_PUSH(all, (Contention){"(other)", "", "(other)", "(other)", "", "", rest});
-    }
-}
-
 static int by_text(const void *left, const void *right) {
     const Contention *a = left;
     const Contention *b = right;
-    const char *const pairs[][2] = {{a->site, b->site},     {a->stack, b->stack},
-                                    {a->waiter, b->waiter}, {a->holder, b->holder},
-                                    {a->bin, b->bin},       {a->holder_site, b->holder_site}};
+    const char *const pairs[][2] = {{a->site, b->site},
+                                    {a->stack, b->stack},
+                                    {a->thread, b->thread},
+                                    {a->bin, b->bin},
+                                    {a->holder_site, b->holder_site}};
     int order = 0;
     for (size_t i = 0; i < COUNT_OF(pairs) && !order; i++) {
         order = strcmp(pairs[i][0], pairs[i][1]);
@@ -34,22 +25,25 @@ static int by_delay(const void *left, const void *right) {
     return order ? order : by_text(left, right);
 }
 
-static Contention reduce(const Contention *whole, unsigned mask) {
-    return (Contention){mask & BY_STACK ? whole->site : "",
-                        mask & BY_STACK ? whole->stack : "",
-                        mask & BY_WAITER ? whole->waiter : "",
-                        mask & BY_HOLDER ? whole->holder : "",
-                        mask & BY_HOLDER_SITE ? whole->holder_site : "",
-                        mask & BY_BIN ? whole->bin : "",
-                        whole->delay};
+static void offer(Contentions *sums, const Contention *whole, unsigned mask, const Contention *within) {
+    if (!within || (strcmp(whole->site, within->site) == 0 && strcmp(whole->stack, within->stack) == 0)) {
+        VEC_PUSH(sums, (Contention){mask & BY_SITE ? whole->site : "", mask & BY_STACK ? whole->stack : "",
+                                    mask & (BY_WAITER | BY_HOLDER) ? whole->thread : "",
+                                    mask & BY_HOLDER_SITE ? whole->holder_site : "",
+                                    mask & BY_BIN ? whole->bin : "", whole->delay});
+    }
 }
 
-Contentions contentions_sum(const Contentions *all, unsigned mask, const Contention *within) {
+Contentions contentions_sum(const Lock *lock, unsigned mask, const Contention *within) {
     Contentions sums = {0};
+    const Contentions *all = mask & BY_WAITER ? &lock->by_waiter : &lock->by_holder;
+    Tally rest = lock->totals.contention;
     VEC_EACH(const Contention, each, all) {
-        if (!within || (strcmp(each->site, within->site) == 0 && strcmp(each->stack, within->stack) == 0)) {
-            VEC_PUSH(&sums, reduce(each, mask));
-        }
+        offer(&sums, each, mask, within);
+        rest = (Tally){time_less(rest.count, each->delay.count), time_less(rest.time, each->delay.time)};
+    }
+    if (rest.count) {
+        offer(&sums, &(Contention){"(other)", "", "(other)", "", "", rest}, mask, within);
     }
     VEC_SORT(&sums, by_text);
     size_t kept = 0;

@@ -20,21 +20,21 @@ static json_t *list_frames(const char *stack) {
     return frames;
 }
 
-static json_t *list_sums(const Contentions *all, unsigned mask, const Contention *within) {
+static json_t *list_sums(const Lock *lock, unsigned mask, const Contention *within) {
     json_t *list = json_array();
-    Contentions sums = contentions_sum(all, mask, within);
+    Contentions sums = contentions_sum(lock, mask, within);
     VEC_EACH(const Contention, sum, &sums) {
         json_t *item = json_object();
         row_set_contention(item, sum->delay);
         if (mask & BY_STACK) {
             row_set_known_text(item, "site", sum->site);
             json_object_set_new(item, "stack", list_frames(sum->stack));
-            json_object_set_new(item, "holders", list_sums(all, BY_HOLDER | BY_HOLDER_SITE, sum));
-            json_object_set_new(item, "waiters", list_sums(all, BY_WAITER, sum));
+            json_object_set_new(item, "holders", list_sums(lock, BY_HOLDER | BY_HOLDER_SITE, sum));
+            json_object_set_new(item, "waiters", list_sums(lock, BY_WAITER, sum));
         } else if (mask & BY_BIN) {
             row_set_known_text(item, "bin", sum->bin);
         } else {
-            row_set_known_text(item, "thread", mask & BY_WAITER ? sum->waiter : sum->holder);
+            row_set_known_text(item, "thread", sum->thread);
         }
         if (mask & BY_HOLDER_SITE) {
             row_set_known_text(item, "site", sum->holder_site);
@@ -46,12 +46,9 @@ static json_t *list_sums(const Contentions *all, unsigned mask, const Contention
 }
 
 void lock_details_set(json_t *row, const Lock *lock) {
-    Contentions all = {0};
-    contentions_collect(&all, lock);
     json_object_set_new(row, "creation_stack", list_frames(lock->creation_stack));
-    json_object_set_new(row, "contentions", list_sums(&all, BY_STACK, NULL));
+    json_object_set_new(row, "contentions", list_sums(lock, BY_SITE | BY_STACK, NULL));
     if (strcmp(lock->kind, "map") == 0) {
-        json_object_set_new(row, "bins", list_sums(&all, BY_BIN, NULL));
+        json_object_set_new(row, "bins", list_sums(lock, BY_BIN, NULL));
     }
-    VEC_FINISH(&all);
 }

@@ -79,27 +79,19 @@ static bool was_used(const LockTotals *totals) {
 }
 
 static void add_contention_rows(Rows *rows, const Lock *lock, LockGrouping grouping) {
-    Contentions all = {0};
-    contentions_collect(&all, lock);
-    VEC_EACH(Contention, each, &all) {
-        each->stack = "";
-    }
-    Contentions sums = contentions_sum(&all,
-                                       grouping == LOCKS_BY_SITE     ? BY_STACK | BY_HOLDER_SITE
-                                       : grouping == LOCKS_BY_WAITER ? BY_WAITER
-                                                                     : BY_HOLDER,
-                                       NULL);
+    unsigned mask = grouping == LOCKS_BY_SITE     ? BY_SITE | BY_HOLDER_SITE
+                    : grouping == LOCKS_BY_WAITER ? BY_WAITER
+                                                  : BY_HOLDER;
+    Contentions sums = contentions_sum(lock, mask, NULL);
     VEC_EACH(const Contention, sum, &sums) {
-        const char *thread = grouping == LOCKS_BY_WAITER ? sum->waiter : sum->holder;
         VEC_PUSH(rows, (Row){.lock = lock,
                              .lock_time = sum->delay.time,
-                             .group = grouping == LOCKS_BY_SITE ? NULL : thread,
+                             .group = grouping == LOCKS_BY_SITE ? NULL : sum->thread,
                              .part = "",
                              .detail = *sum,
                              .totals.contention = sum->delay});
     }
     VEC_FINISH(&sums);
-    VEC_FINISH(&all);
 }
 
 static int by_group(const void *left, const void *right) {

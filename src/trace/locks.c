@@ -6,7 +6,7 @@
 
 typedef struct LockKey {
     unsigned kind;
-    const char *text;
+    const char *text, *end; /* unless it is a stack, each line is a string */
     uint32_t first, second;
     Lock *sides;
 } LockKey;
@@ -28,7 +28,14 @@ LockKey *lock_key_create(Trace *trace, unsigned kind, Span text, uint32_t first,
         return NULL;
     }
     LockKey *key = ARENA_NEW(&trace->arena, LockKey, 1);
-    *key = (LockKey){kind, trace_text(trace, text), first, second, NULL};
+    Buffer lines = {0};
+    trace_append_text(&lines, text);
+    for (size_t i = 0; kind != KEY_STACK && i < lines.size; i++) {
+        lines.data[i] = lines.data[i] == '\n' ? '\0' : lines.data[i];
+    }
+    const char *kept = arena_string(&trace->arena, buffer_span(&lines));
+    *key = (LockKey){kind, kept, kept + lines.size, first, second, NULL};
+    buffer_finish(&lines);
     return key;
 }
 
@@ -42,8 +49,13 @@ static const char *stack_of(const Run *run, uint32_t id) {
     return key ? key->text : "";
 }
 
-static const char *take_line(Trace *trace, Span *rest) {
-    return arena_string(&trace->arena, span_take_until(rest, '\n'));
+/* Empty past the last. */
+static const char *line_of(const LockKey *key, unsigned number) {
+    const char *line = key->text;
+    for (; number > 0 && line + strlen(line) < key->end; number--) {
+        line += strlen(line) + 1;
+    }
+    return number ? "" : line;
 }
 
 static const char *kind_name(uint64_t letter) {
@@ -62,8 +74,7 @@ static Lock *side_of(Trace *trace, const Run *run, uint32_t id, uint64_t letter)
     if (lock || !key) {
         return lock;
     }
-    Span rest = span_of(key->text);
-    Span family = span_take_until(&rest, '\n');
+    Span family = span_of(line_of(key, 0));
     lock = ARENA_NEW(&trace->arena, Lock, 1);
     *lock = (Lock){.run = run,
                    .number = id,
@@ -75,9 +86,9 @@ static Lock *side_of(Trace *trace, const Run *run, uint32_t id, uint64_t letter)
     lock->name = family.size == 0 ? "(other)"
                  : lock->is_pool  ? arena_printf(&trace->arena, "%.*s@*", SPAN_ARG(family))
                                   : arena_printf(&trace->arena, "%.*s@%" PRIu32, SPAN_ARG(family), id);
-    lock->class_name = take_line(trace, &rest);
-    lock->created_at = take_line(trace, &rest);
-    lock->first_used_at = take_line(trace, &rest);
+    lock->class_name = line_of(key, 1);
+    lock->created_at = line_of(key, 2);
+    lock->first_used_at = line_of(key, 3);
     ARENA_PUSH(&trace->arena, &trace->locks, lock);
     return key->sides = lock;
 }
@@ -113,17 +124,15 @@ void locks_read_contention(Trace *trace, const Run *run, uint32_t id, Cursor *re
     if (!lock) {
         return;
     }
-    Span rest = span_of(key->text);
-    span_take_until(&rest, '\n');
-    contention.site = take_line(trace, &rest);
-    contention.waiter = take_line(trace, &rest);
-    contention.holder = take_line(trace, &rest);
-    contention.holder_site = take_line(trace, &rest);
-    contention.bin = take_line(trace, &rest);
+    contention.site = line_of(key, 1);
+    contention.thread = line_of(key, 2);
+    contention.holder_site = line_of(key, 3);
+    contention.bin = line_of(key, 4);
     contention.stack = stack_of(run, key->second);
     if (!*contention.site) { /* Its probe was inside the lock. */
-        contention.site =
-            take_line(trace, &(Span){(const uint8_t *)contention.stack, strlen(contention.stack)});
+        Span frames = span_of(contention.stack);
+        contention.site = arena_string(&trace->arena, span_take_until(&frames, '\n'));
     }
-    ARENA_PUSH(&trace->arena, &lock->contentions, contention);
+    bool is_of_waiter = key->text[0] && key->text[1] == 'w';
+    ARENA_PUSH(&trace->arena, is_of_waiter ? &lock->by_waiter : &lock->by_holder, contention);
 }

@@ -27,10 +27,12 @@ void lock_totals_add(LockTotals *sum, const LockTotals *more);
 /* Delays that agree in all of these. What is unknown is empty. */
 typedef struct {
     const char *site, *stack; /* a frame a line */
-    const char *waiter, *holder, *holder_site;
-    const char *bin;
+    const char *thread;       /* the waiter or the holder */
+    const char *holder_site, *bin;
     Tally delay;
 } Contention;
+
+typedef VEC(Contention) Contentions;
 
 /* A lock, one side of a read-write lock, or a pool of like locks. */
 typedef struct Lock {
@@ -41,7 +43,7 @@ typedef struct Lock {
     const char *kind;
     const char *class_name, *created_at, *first_used_at, *creation_stack;
     LockTotals totals;
-    VEC(Contention) contentions;
+    Contentions by_waiter, by_holder; /* each has every contention that found room */
     struct Lock *other_side;
 } Lock;
 

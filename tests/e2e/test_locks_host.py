@@ -42,6 +42,22 @@ def test_a_million_short_lived_locks_fit_a_small_trace_and_heap(tmp_path, is_pat
     assert late["contentions"][0]["holders"][0]["thread"] == "main" and "*" not in late["lock"]
 
 
+def test_a_hot_lock_stands_out_of_a_flood_and_no_contention_is_lost(tmp_path):
+    extreme(default_jdk(), tmp_path, "flood", "-Dprf.size=4m", "-Dprf.locks.all.stacks=true")
+    rows = locks.rows(tmp_path)
+    assert sum(row["contention_count"] for row in rows) == sum(row["failed"] for row in rows) == 4000
+    pool, hot = rows[:2]
+    assert (
+        pool["lock"] == "AQS@*" and re.fullmatch(r"AQS@\d+", hot["lock"]) and hot["contention_count"] >= 900
+    )
+    (stack,) = hot["contentions"]
+    assert stack["stack"][0].startswith("k.Extremes.lambda$flood")
+    assert [thread["thread"] for thread in stack["waiters"]] == ["(other)"]
+    assert stack["holders"][0]["site"].startswith("k.Extremes.flood()")
+    waiters = locks.document(tmp_path, "--group", "waiter")["threads"]
+    assert sum(row["contention_count"] for row in waiters) == 4000 and len(waiters) > 100
+
+
 def test_a_deadlock_shows_as_blocked_threads(jdk, tmp_path):
     extreme(jdk, tmp_path, "deadlock")
     assert "2 threads are still blocked" in prftrace("locks", cwd=tmp_path).stderr

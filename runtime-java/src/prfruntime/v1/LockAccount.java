@@ -53,6 +53,7 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
     volatile LockLedger.Pool pool;
     private long[] pooled;
     private int pooledUses;
+    int pooledContentions;
     private boolean isRecent = true;
 
     /** Under its monitor: the records of its contentions, and the probes of its events. */
@@ -70,6 +71,11 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
         boolean wasRecent = isRecent;
         isRecent = false;
         return !wasRecent && row == 0 && state.owner == 0 && state.readers == 0 && state.views == 0;
+    }
+
+    /** The account under which its contentions and events are shown. */
+    LockAccount shown() {
+        return row != 0 ? this : pool.account;
     }
 
     boolean countsHolders() {
@@ -158,8 +164,10 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
         }
         synchronized (pool) {
             for (int word = HOLDS; pooled != null && word < pooled.length; word++) {
-                increase(pool.row + word, -pooled[word]);
-                increase(own + word, pooled[word]);
+                if (word != CONTENTIONS && word != CONTENTION_TIME) { // They stay with their stacks.
+                    increase(pool.row + word, -pooled[word]);
+                    increase(own + word, pooled[word]);
+                }
             }
             pooled = null;
             row = own;

@@ -12,11 +12,15 @@ final class LockDelays {
     private final Recorder recorder;
     private final LockLedger ledger;
     private final LockStacks stacks;
+    private final LockEvents events;
+    private final LockWitnesses witnesses;
 
     LockDelays(Recorder recorder, LockLedger ledger, LockStacks stacks) {
         this.recorder = recorder;
         this.ledger = ledger;
         this.stacks = stacks;
+        events = new LockEvents(recorder);
+        witnesses = new LockWitnesses(recorder.catalog);
     }
 
     /** For an attempt that has found the lock taken. */
@@ -43,15 +47,11 @@ final class LockDelays {
             }
             // A pool's idle threads would be the slowest calls of all.
             if (!isWait || recorder.lanes.isInsideCall()) {
-                attempt.frame = enter(attempt, isWait);
+                attempt.frame = events.enter(attempt, isWait);
             }
         } finally {
             me.isBusy = false;
         }
-    }
-
-    private Frame enter(LockAttempt attempt, boolean isWait) {
-        return recorder.enterSince(ledger.probe(attempt.account, attempt.point, isWait), attempt.start);
     }
 
     /** For an attempt that found the lock taken, or was slow. */
@@ -107,9 +107,9 @@ final class LockDelays {
         account.add(LockAccount.CONTENTIONS, 1);
         account.add(LockAccount.CONTENTION_TIME, delay);
         if (!attempt.foundTaken) {
-            Prf.exit(enter(attempt, false), 0);
+            Prf.exit(events.enter(attempt, false), 0);
         }
-        ledger.addContention(account, attempt.point, stacks.ofContention(delay), attempt.thread.name, holder,
-                             attempt.bin, delay);
+        witnesses.add(attempt, stacks.ofContention(delay), holder, delay);
+        account.pooledContentions += account.row == 0 ? 1 : 0;
     }
 }

@@ -66,12 +66,16 @@ final class LockPoint {
         return call.regionMatches(HEAD, method, HEAD, SIGNATURE);
     }
 
-    /** Empty where it would only name the lock's own method. */
+    /** One line. It is empty for no point, and where it would only name the lock's own method. */
     static String site(String point) {
-        if (isInside(point)) {
+        if (point == null || point.isEmpty() || isInside(point)) {
             return "";
         }
-        return point.substring(action(point) == METHOD || action(point) == STATIC_METHOD ? HEAD + SIGNATURE
-                                                                                         : HEAD);
+        boolean hasSignature = action(point) == METHOD || action(point) == STATIC_METHOD;
+        return line(point.substring(hasSignature ? HEAD + SIGNATURE : HEAD));
+    }
+
+    static String line(String text) {
+        return text.replace('\n', ' ');
     }
 }

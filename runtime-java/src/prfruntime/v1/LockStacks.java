@@ -1,5 +1,7 @@
 package prfruntime.v1;
 
+import java.util.HashMap;
+
 /**
  * Takes stacks. That costs microseconds while the lock is held, and so causes contention of its own. Short
  * delays therefore get a stack only while that stays a small part of the time that threads wait anyway.
@@ -13,12 +15,13 @@ final class LockStacks {
     final int contentionDepth = Settings.count("prf.locks.depth", 10, DEEPEST);
     final int creationDepth = Settings.count("prf.locks.creation.depth", 0, DEEPEST);
     private final boolean takesAll = Settings.flag("prf.locks.all.stacks", 1) != 0;
-    private final LockLedger ledger;
+    private final LockRoom room;
+    private final HashMap<String, Integer> keys = new HashMap<>();
     /** Threads race for it, which only makes the share inexact. */
     private long credit = MOST_CREDIT;
 
-    LockStacks(LockLedger ledger) {
-        this.ledger = ledger;
+    LockStacks(Catalog catalog) {
+        room = new LockRoom(catalog, 3);
         frames(1); // The JDK sets up classes for its first stack.
     }
 
@@ -28,13 +31,27 @@ final class LockStacks {
             return Key.NONE;
         }
         long start = System.nanoTime();
-        int key = ledger.stack(frames(contentionDepth));
+        int key = keyOf(frames(contentionDepth));
         credit -= Math.min(System.nanoTime() - start, ALWAYS_FROM / CREDIT_SHARE); // More is a pause.
         return key;
     }
 
     int ofCreation() {
-        return ledger.stack(frames(creationDepth));
+        return keyOf(frames(creationDepth));
+    }
+
+    /** NONE if there is no room for it. */
+    private synchronized int keyOf(String frames) {
+        Integer known = keys.get(frames);
+        if (known != null) {
+            return known;
+        }
+        Headroom.require();
+        int key = room.addKey(Key.STACK, frames, Key.NONE, Key.NONE);
+        if (key != Key.NONE) {
+            keys.put(frames, key);
+        }
+        return key;
     }
 
     /** A point for the code that uses one of the JDK's locks, queues or maps. */
@@ -78,8 +95,8 @@ final class LockStacks {
         for (int i = first; i < stack.length && i < first + depth; i++) {
             StackTraceElement frame = stack[i];
             String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
-            text.append(i > first ? "\n" : "").append(LockLedger.line(frame.getClassName())).append('.');
-            text.append(LockLedger.line(frame.getMethodName())).append('(').append(LockLedger.line(file));
+            text.append(i > first ? "\n" : "").append(LockPoint.line(frame.getClassName())).append('.');
+            text.append(LockPoint.line(frame.getMethodName())).append('(').append(LockPoint.line(file));
             text.append(frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : "").append(')');
         }
         return text.toString();

@@ -24,7 +24,7 @@ class Locks implements BiFunction<Object, String, Object> {
     Locks(Recorder recorder) throws IOException {
         this.recorder = recorder;
         ledger = new LockLedger(recorder);
-        stacks = new LockStacks(ledger);
+        stacks = new LockStacks(recorder.catalog);
         holds = new LockHolds(ledger);
         delays = new LockDelays(recorder, ledger, stacks);
     }

@@ -1,6 +1,7 @@
 package k;
 
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -21,6 +22,24 @@ public final class Extremes {
             Guards.block(new Object(), () -> {});
         }
         late();
+    }
+
+    /** Too many contended locks and thread names to tell apart, and then a hot lock of the same kind. */
+    static void flood() throws Exception {
+        Lock[] locks = new Lock[3000];
+        for (int i = 0; i < locks.length; i++) {
+            locks[i] = new ReentrantLock();
+            locks[i].lock();
+        }
+        Ledger
+            .start("",
+                   () -> {
+                       for (int i = 0; i < locks.length + 1000; i++) {
+                           Thread.currentThread().setName("request-" + i);
+                           locks[Math.min(i, locks.length - 1)].tryLock(0, TimeUnit.SECONDS);
+                       }
+                   })
+            .join();
     }
 
     private static void late() throws Exception {
