@@ -17,7 +17,7 @@ static inline void tally_add(Tally *sum, Tally more) {
 typedef struct {
     Tally contention, waits;
     Tally stalls; /* long delays with no holder to be seen */
-    Tally holds;  /* the time is of those that have `ended` or were interrupted by a wait */
+    Tally holds;  /* the time is of those that have `ended`, if only for a wait */
     uint64_t ended, reentries, failed, interrupted;
     uint64_t unmeasured; /* holds of synchronized methods whose callers have no probe */
 } LockTotals;

@@ -19,6 +19,7 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
     /** Its event, if that has begun. */
     Frame frame;
     boolean foundTaken;
+    int stack = Key.NONE;
     /** A long delay is no sign of an unseen holder. */
     boolean excusesDelay;
     /** It got a lock whose last hold was not seen to end, so that may have been long over. */

@@ -49,6 +49,10 @@ final class LockDelays {
             if (!isWait || recorder.lanes.isInsideCall()) {
                 attempt.frame = events.enter(attempt, isWait);
             }
+            if (!isWait) { // Behind other waiters, it has time to spare.
+                LockState state = attempt.account.state;
+                attempt.stack = stacks.ofContention(state, state.waiters > 1);
+            }
         } finally {
             me.isBusy = false;
         }
@@ -109,7 +113,8 @@ final class LockDelays {
         if (!attempt.foundTaken) {
             Prf.exit(events.enter(attempt, false), 0);
         }
-        witnesses.add(attempt, stacks.ofContention(delay), holder, delay);
+        int stack = attempt.stack != Key.NONE ? attempt.stack : stacks.ofContention(account.state, false);
+        witnesses.add(attempt, stack, holder, delay);
         account.pooledContentions += account.row == 0 ? 1 : 0;
     }
 }

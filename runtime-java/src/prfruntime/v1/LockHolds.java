@@ -135,7 +135,7 @@ final class LockHolds {
             wait.depth = state.depth;
             wait.holdPoint = state.exclusive.point;
             nameSite(me, state, wait.start);
-            held.addAsOwner(LockAccount.HOLD_TIME, state.giveUp(wait.start));
+            held.endHold(wait.start);
         } else if (share != null) {
             state.noteSharedEnd(me, share.point, share.since, 0, wait.start);
             add(share, LockAccount.HOLD_TIME, wait.start - share.since);
@@ -148,6 +148,7 @@ final class LockHolds {
         LockThread.Share share = held.kind == LockAccount.CUSTOM ? wait.thread.openShare(held) : null;
         if (wait.depth > 0) {
             held.state.take(wait.thread, wait.holdPoint, now, wait.depth);
+            held.addAsOwner(LockAccount.ENDED, -1);
         } else if (share != null) {
             share.since = now;
             LockState.READERS.incrementAndGet(held.state);

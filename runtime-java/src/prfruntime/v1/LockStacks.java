@@ -3,13 +3,15 @@ package prfruntime.v1;
 import java.util.HashMap;
 
 /**
- * Takes stacks. That costs microseconds while the lock is held, and so causes contention of its own. Short
- * delays therefore get a stack only while that stays a small part of the time that threads wait anyway.
+ * Takes stacks. That costs microseconds, which on a busy lock would cause contention of its own. So it is
+ * done before a thread blocks where possible, and takes only a small part of each lock's time.
  */
 final class LockStacks {
-    private static final long ALWAYS_FROM = 1_000_000;
-    private static final long MOST_CREDIT = 50_000_000;
-    private static final int CREDIT_SHARE = 8;
+    private static final int SHARE_OF_TIME = 8;
+    /** The walks that a quiet lock has saved up for. */
+    private static final long BURST = 50_000_000;
+    /** A longer walk was paused. */
+    private static final long LONGEST_WALK = 200_000;
     private static final int DEEPEST = 256;
 
     final int contentionDepth = Settings.count("prf.locks.depth", 10, DEEPEST);
@@ -17,22 +19,29 @@ final class LockStacks {
     private final boolean takesAll = Settings.flag("prf.locks.all.stacks", 1) != 0;
     private final LockRoom room;
     private final HashMap<String, Integer> keys = new HashMap<>();
-    /** Threads race for it, which only makes the share inexact. */
-    private long credit = MOST_CREDIT;
 
     LockStacks(Catalog catalog) {
         room = new LockRoom(catalog, 3);
         frames(1); // The JDK sets up classes for its first stack.
     }
 
-    int ofContention(long delay) {
-        credit = Math.min(credit + delay / CREDIT_SHARE, MOST_CREDIT);
-        if (contentionDepth == 0 || (credit < 0 && delay < ALWAYS_FROM && !takesAll)) {
+    /**
+     * NONE if it is not taken. Threads race for the lock's account of walks, which only makes that inexact.
+     */
+    int ofContention(LockState lock, boolean isFree) {
+        if (contentionDepth == 0) {
             return Key.NONE;
         }
+        if (isFree || takesAll) {
+            return keyOf(frames(contentionDepth));
+        }
         long start = System.nanoTime();
+        long debt = lock.walksPaidAt == 0 ? 0 : Math.max(lock.walksPaidAt - start, 0);
+        if (debt > BURST * SHARE_OF_TIME) {
+            return Key.NONE;
+        }
         int key = keyOf(frames(contentionDepth));
-        credit -= Math.min(System.nanoTime() - start, ALWAYS_FROM / CREDIT_SHARE); // More is a pause.
+        lock.walksPaidAt = start + debt + SHARE_OF_TIME * Math.min(System.nanoTime() - start, LONGEST_WALK);
         return key;
     }
 

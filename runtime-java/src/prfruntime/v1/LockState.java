@@ -28,6 +28,8 @@ final class LockState extends LockHistory {
     boolean wasShared;
     /** The threads that found it taken and still wait. */
     volatile int waiters;
+    /** When it will have made up for the time spent on its stacks; 0 at first. */
+    long walksPaidAt;
 
     /** The two sides of a read-write lock. Any other lock has only the first. */
     LockAccount main, read;
