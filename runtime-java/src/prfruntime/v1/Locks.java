@@ -29,7 +29,10 @@ class Locks implements BiFunction<Object, String, Object> {
         delays = new LockDelays(recorder, ledger, stacks);
     }
 
-    /** Begins an operation, and gives its token or null. Never throws. */
+    /**
+     * Begins an operation, and gives its token or null. Never throws. It stays over 325 bytes long, so that
+     * HotSpot does not inline the profiler into the application.
+     */
     @Override
     public final Object apply(Object lock, String point) {
         try {
@@ -42,7 +45,42 @@ class Locks implements BiFunction<Object, String, Object> {
                 return null;
             }
             LockThread me = threads.current();
-            return me.isBusy ? null : begin(me, lock, action, point);
+            if (me.isBusy) {
+                return null;
+            }
+            switch (action) {
+            case LockPoint.ENTER:
+                LockAttempt entry = open(me, directory.monitor(me, lock, true), action, point);
+                LockState state = entry.account.state;
+                if (state.owner == me.number && !Thread.holdsLock(lock)) {
+                    state.owner = 0; // Its release had no stack left to run a probe.
+                }
+                entry.start = System.nanoTime();
+                if (state.owner != 0 && state.owner != me.number) {
+                    delays.beginBlocked(entry);
+                }
+                return entry;
+            case LockPoint.EXIT:
+                LockAccount monitor = directory.monitor(me, lock, false);
+                if (monitor != null) {
+                    holds.end(me, monitor, point);
+                }
+                return null;
+            case LockPoint.CALL:
+                calls.announce(me, lock, point);
+                return null;
+            case LockPoint.METHOD:
+                return enterMethod(me, lock, calls.take(me, lock, point), point);
+            case LockPoint.STATIC_METHOD:
+                return enterMethod(me, lock, calls.take(me, null, point), point);
+            case LockPoint.WAIT:
+                return await(me, directory.monitor(me, lock, true), point);
+            case LockPoint.CREATE:
+                create(me, lock, point);
+                return null;
+            default:
+                return operate(me, lock, action, point);
+            }
         } catch (VirtualMachineError | LinkageError | RuntimeException failure) {
             miss();
             return null;
@@ -58,29 +96,6 @@ class Locks implements BiFunction<Object, String, Object> {
             recorder.accept(1);
         } catch (StackOverflowError overflow) {
             // The application's outcome comes first.
-        }
-    }
-
-    private Object begin(LockThread me, Object lock, char action, String point) {
-        switch (action) {
-        case LockPoint.ENTER:
-            return attempt(me, directory.monitor(me, lock, true), lock, action, point);
-        case LockPoint.EXIT:
-            release(me, directory.monitor(me, lock, false), point);
-            return null;
-        case LockPoint.CALL:
-            calls.announce(me, lock, point);
-            return null;
-        case LockPoint.METHOD:
-        case LockPoint.STATIC_METHOD:
-            return enterMethod(me, lock, action, point);
-        case LockPoint.WAIT:
-            return await(me, directory.monitor(me, lock, true), point);
-        case LockPoint.CREATE:
-            create(me, lock, point);
-            return null;
-        default:
-            return operate(me, lock, action, point);
         }
     }
 
@@ -131,12 +146,6 @@ class Locks implements BiFunction<Object, String, Object> {
         }
     }
 
-    private void release(LockThread me, LockAccount account, String point) {
-        if (account != null) {
-            holds.end(me, account, point);
-        }
-    }
-
     private void admit(LockThread me, LockAccount account, String point) {
         if (account.row == 0 && account.isDue()) {
             ledger.admit(me, account, point, false);
@@ -157,8 +166,8 @@ class Locks implements BiFunction<Object, String, Object> {
     private LockAttempt attempt(LockThread me, LockAccount account, Object lock, char action, String point) {
         LockAttempt attempt = open(me, account, action, point);
         LockState state = account.state;
-        if (state.owner == me.number && account.isExclusive && hasLetGo(account, lock)) {
-            state.owner = 0; // Its release had no probe, or no stack left to run it.
+        if (state.owner == me.number && account.isExclusive && hasLetGo(lock)) {
+            state.owner = 0; // Its release had no probe.
         }
         attempt.excusesDelay = lock.getClass() == ReentrantLock.class; // It tells us if it is taken.
         attempt.start = System.nanoTime();
@@ -168,10 +177,7 @@ class Locks implements BiFunction<Object, String, Object> {
         return attempt;
     }
 
-    private static boolean hasLetGo(LockAccount account, Object lock) {
-        if (account.kind == LockAccount.MONITOR) {
-            return !Thread.holdsLock(lock);
-        }
+    private static boolean hasLetGo(Object lock) {
         return lock.getClass() == ReentrantLock.class
             ? !((ReentrantLock)lock).isHeldByCurrentThread()
             : lock.getClass() == ReentrantReadWriteLock.WriteLock.class &&
@@ -192,8 +198,7 @@ class Locks implements BiFunction<Object, String, Object> {
     }
 
     /** The monitor's account is the token, as the method's end needs nothing else. A reentry needs none. */
-    private LockAccount enterMethod(LockThread me, Object lock, char action, String point) {
-        long start = calls.take(me, action == LockPoint.METHOD ? lock : null, point);
+    private LockAccount enterMethod(LockThread me, Object lock, long start, String point) {
         long now = System.nanoTime();
         LockAccount account = directory.monitor(me, lock, true);
         boolean isNew = account.row == 0 && account.pool == null;
@@ -206,7 +211,7 @@ class Locks implements BiFunction<Object, String, Object> {
         if (start == 0) {
             account.addAsOwner(LockAccount.UNMEASURED, 1);
         } else if (now - start > LockDelays.CONTENDED_ABOVE) {
-            LockAttempt attempt = new LockAttempt(this, me, account, action, point);
+            LockAttempt attempt = new LockAttempt(this, me, account, LockPoint.METHOD, point);
             attempt.start = start;
             attempt.excusesDelay = isNew; // The first call may also load and initialize classes.
             attempt.followsLostHold = account.state.owner != 0;
