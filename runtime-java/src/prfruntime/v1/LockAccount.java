@@ -57,7 +57,7 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
     private boolean isRecent = true;
 
     /** Under its monitor: the records of its contentions, and the probes of its events. */
-    HashMap<Object, Integer> contentions;
+    HashMap<LockWitnesses.Witness, Integer> contentions;
     HashMap<String, String> probes;
 
     LockAccount(LockState state, char kind) {

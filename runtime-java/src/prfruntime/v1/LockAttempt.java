@@ -24,6 +24,10 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
     boolean excusesDelay;
     /** It got a lock whose last hold was not seen to end, so that may have been long over. */
     boolean followsLostHold;
+    /**
+     * Of a lock whose own methods may have probes, and count this very acquisition: how often it was held.
+     */
+    int heldBefore = -1;
     /** Of a map: the identity hash of the bin. */
     int bin;
     /** Of a synchronizer: the name of the thread that had it, or null. */
@@ -53,6 +57,7 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
         contentions = thread.contentions;
         isSpare = excusesDelay = false;
         bin = 0;
+        heldBefore = -1;
     }
 
     /** The operation returned: 0 if it did not get the lock. */

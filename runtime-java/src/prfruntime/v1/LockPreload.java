@@ -1,9 +1,11 @@
 package prfruntime.v1;
 
 import java.lang.ref.Reference;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.Condition;
@@ -21,13 +23,15 @@ final class LockPreload {
         // clang-format off
         Class<?>[] reachable = {
             LockAccount.class, LockAttempt.class, LockHistory.Hold.class, LockPoint.class, LockState.class,
-            LockTable.Entry.class, LockThread.class, LockThread.Share.class, Types.class,
+            LockTable.Entry.class, LockThread.class, LockThread.Share.class, LockWitnesses.Witness.class,
+            Types.class,
 
-            AtomicIntegerFieldUpdater.class, ConcurrentHashMap.class, Condition.class, CountDownLatch.class,
-            AbstractOwnableSynchronizer.class, InterruptedException.class, Lock.class, Object.class,
-            ObjIntConsumer.class, ReentrantLock.class, ReentrantReadWriteLock.class,
-            ReentrantReadWriteLock.ReadLock.class, ReentrantReadWriteLock.WriteLock.class, Reference.class, Runtime.class,
-            Semaphore.class, StackTraceElement.class, StampedLock.class,
+            AbstractOwnableSynchronizer.class, AtomicInteger.class, AtomicIntegerFieldUpdater.class,
+            ConcurrentHashMap.class, Condition.class, CountDownLatch.class, InterruptedException.class,
+            Lock.class, Object.class, Objects.class, ObjIntConsumer.class, ReentrantLock.class,
+            ReentrantReadWriteLock.class, ReentrantReadWriteLock.ReadLock.class,
+            ReentrantReadWriteLock.WriteLock.class, Reference.class, Semaphore.class, StackTraceElement.class,
+            StampedLock.class,
         };
         // clang-format on
         for (Class<?> type : reachable) {

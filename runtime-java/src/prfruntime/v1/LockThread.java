@@ -69,6 +69,14 @@ final class LockThread implements LockTable.Value {
         }
     }
 
+    int timesHeld(LockAccount account) {
+        int times = account.isExclusive && account.state.owner == number ? account.state.depth : 0;
+        for (int i = 0; i < shareCount; i++) {
+            times += shares[i].account == account ? shares[i].depth : 0;
+        }
+        return times;
+    }
+
     /** The newest open share of that lock, or null. */
     Share openShare(LockAccount account) {
         for (int i = shareCount - 1; i >= 0; i--) {

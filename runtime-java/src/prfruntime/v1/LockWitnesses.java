@@ -1,7 +1,7 @@
 package prfruntime.v1;
 
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Objects;
 
 /**
  * Counts each contention twice under its lock and stack: by the thread that waited, and by the one in its
@@ -20,50 +20,84 @@ final class LockWitnesses {
         nameless = new LockRoom(catalog, 1);
     }
 
+    /** What the contentions of one record have in common. A text that is unknown is null. */
+    static final class Witness {
+        final char role;
+        final String point, thread, heldAt;
+        final int stack, bin;
+
+        Witness(char role, String point, int stack, String thread, String heldAt, int bin) {
+            this.role = role;
+            this.point = point;
+            this.stack = stack;
+            this.thread = thread;
+            this.heldAt = heldAt;
+            this.bin = bin;
+        }
+
+        Witness nameless() {
+            return new Witness(role, point, stack, thread == null ? null : "(other)", heldAt, 0);
+        }
+
+        @Override
+        public int hashCode() {
+            return ((stack * 31 + bin) * 31 + Objects.hashCode(thread)) * 31 + Objects.hashCode(heldAt);
+        }
+
+        /** Points are interned. */
+        @Override
+        public boolean equals(Object object) {
+            Witness other = (Witness)object;
+            return role == other.role && point == other.point && stack == other.stack &&
+                heldAt == other.heldAt && bin == other.bin && Objects.equals(thread, other.thread);
+        }
+    }
+
     /** {@code holder} is null if none was seen. */
     void add(LockAttempt attempt, int stack, LockHistory.Hold holder, long delay) {
         LockAccount account = attempt.account.shown();
-        add(account, WAITER, attempt.point, stack, attempt.thread.name, null, 0, delay);
-        add(account, HOLDER, attempt.point, stack, holder == null ? null : holder.name,
-            holder == null ? null : holder.point, account == attempt.account ? attempt.bin : 0, delay);
+        add(account, new Witness(WAITER, attempt.point, stack, attempt.thread.name, null, 0), delay);
+        add(account,
+            new Witness(HOLDER, attempt.point, stack, holder == null ? null : holder.name,
+                        holder == null ? null : holder.point, account == attempt.account ? attempt.bin : 0),
+            delay);
     }
 
-    private void add(LockAccount account, char role, String point, int stack, String thread, String heldAt,
-                     int bin, long delay) {
-        int record = find(account, named, role, point, stack, thread, heldAt, bin);
-        if (record == 0) {
-            record =
-                find(account, nameless, role, point, stack, thread == null ? null : "(other)", heldAt, 0);
-        }
-        if (record != 0) {
-            synchronized (account) {
-                LockAccount.increase(record + 1, 1);
-                LockAccount.increase(record + 2, delay);
-            }
+    private void add(LockAccount account, Witness witness, long delay) {
+        if (!addTo(named, account, witness, delay)) {
+            addTo(nameless, account, witness.nameless(), delay);
         }
     }
 
-    private int find(LockAccount account, LockRoom room, char role, String point, int stack, String thread,
-                     String heldAt, int bin) {
-        Object identity = Arrays.<Object>asList(role, point, stack, thread, heldAt, bin);
+    private boolean addTo(LockRoom room, LockAccount account, Witness witness, long delay) {
+        Integer record;
         synchronized (account) {
-            Integer known = account.contentions == null ? null : account.contentions.get(identity);
-            if (known != null || room.isFull()) {
-                return known == null ? 0 : known;
-            }
+            record = account.contentions == null ? null : account.contentions.get(witness);
         }
+        if (record == null && (room.isFull() || (record = define(room, account, witness)) == 0)) {
+            return false;
+        }
+        synchronized (account) {
+            LockAccount.increase(record + 1, 1);
+            LockAccount.increase(record + 2, delay);
+        }
+        return true;
+    }
+
+    private int define(LockRoom room, LockAccount account, Witness witness) {
         Headroom.require();
-        String text = "" + account.kind + role + "\n" + LockPoint.site(point) + "\n" + nameOf(thread) + "\n" +
-                      LockPoint.site(heldAt) + "\n" + (bin == 0 ? "" : Integer.toHexString(bin));
+        String text = "" + account.kind + witness.role + "\n" + LockPoint.site(witness.point) + "\n" +
+                      nameOf(witness.thread) + "\n" + LockPoint.site(witness.heldAt) + "\n" +
+                      (witness.bin == 0 ? "" : Integer.toHexString(witness.bin));
         int record;
         synchronized (this) {
-            record = room.addRecord(Table.CONTENTION_ROW, 3,
-                                    room.addKey(Key.CONTENTION, text, account.state.key, stack));
+            int key = room.addKey(Key.CONTENTION, text, account.state.key, witness.stack);
+            record = room.addRecord(Table.CONTENTION_ROW, 3, key);
         }
         if (record != 0) {
             synchronized (account) {
                 account.contentions = account.contentions != null ? account.contentions : new HashMap<>();
-                account.contentions.put(identity, record);
+                account.contentions.put(witness, record);
             }
         }
         return record;

@@ -169,6 +169,7 @@ class Locks implements BiFunction<Object, String, Object> {
         if (state.owner == me.number && account.isExclusive && hasLetGo(lock)) {
             state.owner = 0; // Its release had no probe.
         }
+        attempt.heldBefore = Types.isOfJdk(lock.getClass()) ? -1 : me.timesHeld(account);
         attempt.excusesDelay = lock.getClass() == ReentrantLock.class; // It tells us if it is taken.
         attempt.start = System.nanoTime();
         if (action != LockPoint.TRY && action != LockPoint.UPGRADE && isTaken(me, account, lock)) {
@@ -303,8 +304,7 @@ class Locks implements BiFunction<Object, String, Object> {
         if (!succeeded) {
             account.add(thrown instanceof InterruptedException ? LockAccount.INTERRUPTED : LockAccount.FAILED,
                         1);
-        } else if (!isMine ||
-                   state.exclusive.start - attempt.start <= 0) { // Else an override has counted it.
+        } else if (attempt.heldBefore < 0 || attempt.heldBefore == me.timesHeld(account)) {
             if (attempt.action == LockPoint.UPGRADE && me.openShare(state.read) != null) {
                 holds.end(me, state.read, attempt.point);
             }

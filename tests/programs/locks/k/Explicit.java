@@ -192,13 +192,15 @@ final class Explicit {
     }
 
     static void overridden() throws Exception {
-        Duel.run("overridden/lock", Guards.of(new Eager()));
-        Ledger.count("overridden/lock", "acquisitions", 2);
+        Lock lock = new Eager();
+        Duel.run("overridden/lock", inside -> Guards.locked(lock, () -> Guards.locked(lock, inside)));
+        Ledger.count("overridden/lock", "acquisitions", 4);
         Ledger.count("overridden/lock", "failed", 1);
     }
 
     static void custom() throws Exception {
         Duel.run("custom/custom", Guards.of(new Mutex.AsLock()));
+        Ledger.count("custom/custom", "acquisitions", 2);
     }
 
     /** However the threads interleave, no acquisition is lost or counted twice. */

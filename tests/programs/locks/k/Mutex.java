@@ -30,7 +30,9 @@ final class Mutex extends AbstractQueuedSynchronizer {
 
         @Override
         public void lock() {
-            mutex.acquire(1);
+            if (!tryLock()) {
+                mutex.acquire(1);
+            }
         }
 
         @Override
