@@ -13,6 +13,8 @@ UNSEEN = {
     "Mutex/synchronizer": {"hold_count", "hold_ns"},
     "ThreadPoolExecutor/lock": {"hold_count", "hold_ns"},
 }
+MONITOR_EVENTS = """<configuration version="2.0"><event name="jdk.JavaMonitorEnter">
+<setting name="enabled">true</setting><setting name="threshold">0 ns</setting></event></configuration>"""
 
 
 def scenario_of(row):
@@ -80,10 +82,7 @@ def test_the_report_agrees_with_the_program(jdk, tmp_path, probed):
 
 def test_flight_recorder_names_the_same_hottest_lock_of_h2(program, tmp_path):
     prfinstrument(DEBIAN_JARS / "h2.jar", tmp_path / "h2.jar", "--locks")
-    (tmp_path / "monitors.jfc").write_text(
-        '<configuration version="2.0"><event name="jdk.JavaMonitorEnter"><setting name="enabled">true</setting>'
-        '<setting name="threshold">0 ns</setting></event></configuration>'
-    )
+    (tmp_path / "monitors.jfc").write_text(MONITOR_EVENTS)
     result = default_jdk().java(
         *("-XX:StartFlightRecording=settings=monitors.jfc,filename=run.jfr", "-XX:TieredStopAtLevel=1"),
         *("-cp", class_path(program("bank"), "h2.jar"), "Bank", "jdbc:h2:mem:bank", 8, 1500),

@@ -3,11 +3,12 @@
 import re
 
 import harness
+import locks
 import pytest
 from browser import chromium, complaints, find, find_all, press
 from layers import build_store, visit_store
 from recordings import CHECK, COMPUTE, DESCEND, FETCH, GUARD, LINE, RELAY, REQUEST
-from recordings import hostile, overflowing, record, requests
+from recordings import Recording, hostile, overflowing, record, requests
 from selenium.webdriver import Keys
 
 
@@ -175,6 +176,16 @@ def test_follows_the_colour_scheme_with_readable_text(show, scheme):
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5  # WCAG AA
     find(page, "#theme").send_keys(Keys.ENTER)
     assert (paper() > 0.5) == (scheme == "dark")
+
+
+def test_locks_and_their_contention(show, tmp_path):
+    harness.default_jdk().java("-cp", locks.traced(), "k.Shop", "anna", cwd=tmp_path)
+    page = show(Recording(tmp_path, {}))
+    stock, till = sorted(rows(page, "locks"), key=lambda row: row["KIND"])
+    assert (stock["CONTD-COUNT"], stock["HOLD-COUNT"], till["WAIT-COUNT"]) == ("1", "2", "1")
+    held_in = {row["LOCK"]: row["HELD IN"] for row in rows(page, "contention")}
+    assert held_in[stock["LOCK"]].startswith("k.Shop.restock(")
+    assert find_all(page, '#timeline .frame[aria-label*="blocked on"]')
 
 
 def test_names_stay_text(show):
