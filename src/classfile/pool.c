@@ -36,7 +36,10 @@ bool pool_read(Pool *pool, Cursor *cursor, Arena *arena, Error *error) {
         }
         constants[i] = span_slice(cursor->bytes, start, cursor->position);
         if (tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) {
-            constants[++i] = (Span){0};
+            if (++i == count) {
+                return ERROR_SET(error, "the last constant lacks its second slot");
+            }
+            constants[i] = (Span){0};
         }
     }
     return true;

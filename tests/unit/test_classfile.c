@@ -120,6 +120,19 @@ Test(classfile, inserted_code_moves_every_offset_and_leaves_no_trace_once_remove
     cr_expect_gt(check_each_class(add_and_remove_nops), 2500);
 }
 
+Test(classfile, a_long_at_the_pools_end_needs_both_its_slots) {
+    uint8_t bytes[] = {0, 2, CONSTANT_LONG, 0, 0, 0, 0, 0, 0, 0, 1};
+    Arena arena = {0};
+    Pool pool;
+    Error error;
+    for (uint8_t count = 2; count <= 3; count++) {
+        bytes[1] = count;
+        Cursor cursor = cursor_over((Span){bytes, sizeof bytes});
+        cr_expect_eq(pool_read(&pool, &cursor, &arena, &error), count == 3);
+    }
+    arena_finish(&arena);
+}
+
 static bool is_reference(Type type) {
     return type.tag == TYPE_OBJECT || type.tag == TYPE_NULL;
 }
