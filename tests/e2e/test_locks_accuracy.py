@@ -69,6 +69,7 @@ def test_the_report_agrees_with_the_program(jdk, tmp_path, probed):
         "reentrant/lock",
         "stamped/read",
         "readWrite/write",
+        "busyReader/write",
         "semaphore/semaphore",
         "block/monitor",
         "map/map",

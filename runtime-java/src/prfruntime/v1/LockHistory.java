@@ -1,5 +1,7 @@
 package prfruntime.v1;
 
+import java.util.Arrays;
+
 /**
  * Who held a lock lately, to name the one that a thread waited for. It keeps the latest hold of each order of
  * magnitude, so a long hold outlasts any number of short ones. Holders write it without a lock.
@@ -8,11 +10,15 @@ class LockHistory {
     /** Holds under 4 microseconds are not worth an allocation. */
     private static final int SHORTEST_BITS = 12;
     private static final int MAGNITUDES = 12;
+    /** A writer looks at each of them. */
+    private static final int MOST_READERS = 16;
 
     private Hold[] byLength;
     /** The latest exclusive and shared holds, which may go on. */
     final Hold exclusive = new Hold();
     private Hold shared;
+    /** The latest hold of each busy reader, which thus writes to no memory that the others use. */
+    private Hold[] ofReaders;
     boolean wasContended;
 
     static final class Hold {
@@ -57,6 +63,39 @@ class LockHistory {
         }
     }
 
+    /** A place for one reader's holds, or null. */
+    final synchronized Hold addReader() {
+        int count = ofReaders == null ? 0 : ofReaders.length;
+        if (count == MOST_READERS) {
+            return null;
+        }
+        Hold[] more = count == 0 ? new Hold[1] : Arrays.copyOf(ofReaders, count + 1);
+        more[count] = new Hold();
+        more[count].isShared = true;
+        ofReaders = more;
+        return more[count];
+    }
+
+    final boolean hasBusyReader() {
+        Hold[] holds = ofReaders;
+        for (int i = 0; holds != null && i < holds.length; i++) {
+            if (holds[i] != null && holds[i].isOpen) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** For a writer that has got the lock: their releases were not seen. */
+    final void forgetBusyReaders() {
+        Hold[] holds = ofReaders;
+        for (int i = 0; holds != null && i < holds.length; i++) {
+            if (holds[i] != null) {
+                holds[i].isOpen = false;
+            }
+        }
+    }
+
     final Hold noteShared(LockThread holder, String point, long since, int bin) {
         Hold hold = shared;
         if (hold == null) {
@@ -83,11 +122,12 @@ class LockHistory {
         }
     }
 
-    final void noteExclusiveEnd(long now) {
-        exclusive.end = now;
-        exclusive.isOpen = false;
-        if ((now - exclusive.start) >> SHORTEST_BITS > 0) {
-            keep(exclusive.copy());
+    /** For the exclusive hold or a busy reader's, which have one writer. */
+    final void noteEnd(Hold hold, long now) {
+        hold.end = now;
+        hold.isOpen = false;
+        if ((now - hold.start) >> SHORTEST_BITS > 0) {
+            keep(hold.copy());
         }
     }
 
@@ -109,8 +149,13 @@ class LockHistory {
         Hold best = null;
         long most = wasContended ? start - end : (start - end) / 16;
         Hold[] holds = byLength;
-        for (int i = holds == null ? MAGNITUDES : 0; i < MAGNITUDES + 2; i++) {
-            Hold hold = i < MAGNITUDES ? holds[i] : i == MAGNITUDES ? exclusive : shared;
+        Hold[] readers = ofReaders;
+        int count = MAGNITUDES + 2 + (readers == null ? 0 : readers.length);
+        for (int i = holds == null ? MAGNITUDES : 0; i < count; i++) {
+            Hold hold = i < MAGNITUDES        ? holds[i]
+                        : i == MAGNITUDES     ? exclusive
+                        : i == MAGNITUDES + 1 ? shared
+                                              : readers[i - MAGNITUDES - 2];
             if (hold != null && hold.point != null && hold.name != null && hold.thread != waiter.number &&
                 hold.bin == bin && (mindsSharers || !hold.isShared)) {
                 long overlap = (hold.isOpen ? end : hold.end) - start - Math.max(hold.start - start, 0);

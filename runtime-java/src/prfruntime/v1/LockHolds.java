@@ -48,6 +48,7 @@ final class LockHolds {
         share = me.freeShare(account);
         if (share.row == 0 && ++share.uses == 2 * LockAccount.BUSY_USES && LockLedger.isInReach()) {
             share.row = ledger.privateRow(account);
+            share.hold = account.kind == LockAccount.READ ? account.state.addReader() : null;
         }
         share.depth = 1;
         share.since = now;
@@ -55,11 +56,16 @@ final class LockHolds {
         if (share.point != point) {
             share.point = point;
         }
-        if (account.countsHolders() && LockState.READERS.incrementAndGet(account.state) > 1 &&
-            account.kind == LockAccount.CUSTOM) {
-            account.state.wasShared = true;
+        if (share.hold != null) {
+            share.hold.set(me, point, now);
+            share.hold.isOpen = true;
+        } else {
+            if (account.countsHolders() && LockState.READERS.incrementAndGet(account.state) > 1 &&
+                !account.state.wasShared) {
+                account.state.wasShared = true;
+            }
+            history(account, bin).noteShared(me, point, now, bin);
         }
-        history(account, bin).noteShared(me, point, now, bin);
         add(share, LockAccount.HOLDS, 1);
     }
 
@@ -113,17 +119,26 @@ final class LockHolds {
             return;
         }
         long now = System.nanoTime();
-        if (account.countsHolders() && account.state.readers > 0) {
+        if ((share == null || share.hold == null) && account.countsHolders() && account.state.readers > 0) {
             LockState.READERS.decrementAndGet(account.state);
         }
-        if (share != null) {
-            history(account, share.bin)
-                .noteSharedEnd(me, siteOf(me, share, now), share.since, share.bin, now);
-            add(share, LockAccount.HOLD_TIME, now - share.since);
-            add(share, LockAccount.ENDED, 1);
-        } else if (account.kind != LockAccount.MAP) {
-            account.state.noteSharedEnd(me, point, now, 0, now); // A permit or stamp from another thread.
+        if (share == null) {
+            if (account.kind != LockAccount.MAP) { // A permit or stamp from another thread.
+                account.state.noteSharedEnd(me, point, now, 0, now);
+            }
+            return;
         }
+        String site = siteOf(me, share, now);
+        if (share.hold == null) {
+            history(account, share.bin).noteSharedEnd(me, site, share.since, share.bin, now);
+        } else {
+            if (site != share.point) {
+                share.hold.point = site;
+            }
+            account.state.noteEnd(share.hold, now);
+        }
+        add(share, LockAccount.HOLD_TIME, now - share.since);
+        add(share, LockAccount.ENDED, 1);
     }
 
     /** A wait gives the lock up, however often it was taken. */

@@ -22,9 +22,9 @@ final class LockState extends LockHistory {
     /** The number of the thread that holds it exclusively, or 0. */
     int owner;
     int depth;
-    /** The holders of a read lock or a custom one. */
+    /** The holders of a read lock, other than its busy readers, or of a custom lock. */
     volatile int readers;
-    /** A custom lock was seen to have two at once. */
+    /** It was seen to have two at once. */
     boolean wasShared;
     /** The threads that found it taken and still wait. */
     volatile int waiters;
@@ -42,20 +42,21 @@ final class LockState extends LockHistory {
         this.isReentrant = isReentrant;
     }
 
+    boolean hasReaders() {
+        return readers > 0 || hasBusyReader();
+    }
+
     void take(LockThread holder, String point, long now, int times) {
         owner = holder.number;
         depth = times;
         exclusive.set(holder, point, now);
         exclusive.isOpen = true;
-        if (read != null && readers != 0) {
-            readers = 0; // Their releases were not seen.
-        }
     }
 
     /** Gives the length of the hold. */
     long giveUp(long now) {
         owner = 0;
-        noteExclusiveEnd(now);
+        noteEnd(exclusive, now);
         return now - exclusive.start;
     }
 }

@@ -50,6 +50,8 @@ final class LockThread implements LockTable.Value {
         int uses;
         /** A row that only this thread writes, or 0. */
         int row;
+        /** Its place in the history, if it is a busy reader. */
+        LockHistory.Hold hold;
     }
 
     LockThread(int number, long id) {

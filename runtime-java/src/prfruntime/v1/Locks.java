@@ -195,7 +195,7 @@ class Locks implements BiFunction<Object, String, Object> {
         }
         int owner = state.owner;
         return owner != 0 ? owner != me.number || !state.isReentrant
-                          : account.kind == LockAccount.WRITE && state.readers > 0;
+                          : account.kind == LockAccount.WRITE && state.hasReaders();
     }
 
     /** The monitor's account is the token, as the method's end needs nothing else. A reentry needs none. */
@@ -295,8 +295,15 @@ class Locks implements BiFunction<Object, String, Object> {
         }
         boolean waits = attempt.action != LockPoint.TRY && attempt.action != LockPoint.UPGRADE;
         if (attempt.foundTaken || (waits && !isMine && now - attempt.start > LockDelays.CONTENDED_ABOVE)) {
-            attempt.followsLostHold = succeeded && !isMine && state.owner != 0 && !attempt.excusesDelay;
+            boolean lostReaders = succeeded && !isMine && account.kind == LockAccount.WRITE &&
+                                  attempt.foundTaken && state.hasReaders();
+            attempt.followsLostHold =
+                lostReaders || (succeeded && !isMine && state.owner != 0 && !attempt.excusesDelay);
             delays.judge(attempt, holds.history(account, attempt.bin), now, !succeeded && thrown == null);
+            if (lostReaders) {
+                state.readers = 0;
+                state.forgetBusyReaders();
+            }
             now = System.nanoTime();
         } else {
             attempt.isSpare = true;

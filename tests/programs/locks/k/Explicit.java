@@ -25,6 +25,7 @@ final class Explicit {
         fair();
         refused();
         readWrite();
+        busyReader();
         stamped();
         converted();
         stampedViews();
@@ -123,6 +124,16 @@ final class Explicit {
         Duel.hold("readWrite/read", read,
                   () -> Ledger.start("reader", () -> Duel.hold("readWrite/read", read, () -> {})).join());
         Ledger.count("readWrite/read", "acquisitions", 5);
+    }
+
+    /** The profiler keeps a frequent reader's holds in another place. */
+    static void busyReader() throws Exception {
+        ReadWriteLock lock = new ReentrantReadWriteLock();
+        for (int i = 0; i < 1000; i++) {
+            Duel.hold("busyReader/read", Guards.of(lock.readLock()), () -> {});
+        }
+        Duel.run("busyReader/read", Guards.of(lock.readLock()), "busyReader/write",
+                 Guards.of(lock.writeLock()));
     }
 
     static void stamped() throws Exception {
