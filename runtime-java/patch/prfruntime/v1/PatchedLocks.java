@@ -57,7 +57,7 @@ final class PatchedLocks extends Locks {
             return null;
         }
         LockAttempt attempt =
-            operate(me, lock, action == LockPoint.EXIT_BIN ? LockPoint.RELEASE : action, point, point);
+            super.operate(me, lock, action == LockPoint.EXIT_BIN ? LockPoint.RELEASE : action, point);
         if (attempt != null && attempt.account.kind == LockAccount.CUSTOM && action == LockPoint.ACQUIRE) {
             me.custom = attempt;
         }
@@ -73,13 +73,15 @@ final class PatchedLocks extends Locks {
     /** A StampedLock's methods call each other, and only the outermost counts. */
     private LockAttempt operateInside(LockThread me, Object lock, char action, String point) {
         String call = me.announced;
-        me.announced = null;
+        if (call != null) {
+            me.announced = null;
+        }
         LockAccount account = directory.lock(me, lock, action != LockPoint.RELEASE);
         if (account == null || me.inside == account.state) {
             return null;
         }
         boolean isAnnounced = call != null && LockPoint.action(call) == action;
-        LockAttempt attempt = operate(me, lock, action, point, isAnnounced ? call : point);
+        LockAttempt attempt = operate(me, account, lock, action, point, isAnnounced ? call : point);
         if (lock instanceof StampedLock) {
             attempt =
                 attempt != null ? attempt : new LockAttempt(this, me, account, LockPoint.RELEASE, point);

@@ -100,15 +100,14 @@ class Locks implements BiFunction<Object, String, Object> {
     }
 
     LockAttempt operate(LockThread me, Object lock, char action, String point) {
-        return operate(me, lock, action, point, point);
+        LockAccount account = directory.lock(me, lock, action != LockPoint.RELEASE);
+        return account == null ? null : operate(me, account, lock, action, point, point);
     }
 
     /** {@code point} says what is done, and {@code site} where. */
-    final LockAttempt operate(LockThread me, Object lock, char action, String point, String site) {
-        LockAccount account = directory.lock(me, lock, action != LockPoint.RELEASE);
-        if (account == null) {
-            return null;
-        }
+    final LockAttempt operate(LockThread me, LockAccount found, Object lock, char action, String point,
+                              String site) {
+        LockAccount account = found;
         LockState state = account.state;
         char side = LockPoint.side(point);
         if (action == LockPoint.VIEW) {
