@@ -1,6 +1,7 @@
 package prfruntime.v1;
 
 import java.lang.ref.WeakReference;
+import java.util.Arrays;
 
 /**
  * Attaches values to locks or threads without keeping them alive. Unlike {@link WeakIdentityMap} it uses no
@@ -102,6 +103,8 @@ final class LockTable<V extends LockTable.Value> {
             }
         }
         nextSweep = size + Math.max(256, isCrowded ? Math.max(CROWD, size / 4) : size);
+        Entry<V>[] old = buckets;
         buckets = table;
+        Arrays.fill(old, null); // The collector may take it for live until it next marks the whole heap.
     }
 }
