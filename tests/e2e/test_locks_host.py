@@ -58,6 +58,13 @@ def test_a_hot_lock_stands_out_of_a_flood_and_no_contention_is_lost(tmp_path):
     assert sum(row["contention_count"] for row in waiters) == 4000 and len(waiters) > 100
 
 
+def test_both_sides_of_a_lock_leave_their_pool_together(tmp_path):
+    extreme(default_jdk(), tmp_path, "sides")
+    rows = locks.rows(tmp_path, "--lock", locks.rows(tmp_path)[0]["lock"])
+    assert [(row["kind"], row["hold_count"]) for row in rows] == [("read", 1), ("write", 2)]
+    assert sum(row["hold_count"] for row in locks.rows(tmp_path)) == 102
+
+
 def test_a_deadlock_shows_as_blocked_threads(jdk, tmp_path):
     extreme(jdk, tmp_path, "deadlock")
     assert "2 threads are still blocked" in prftrace("locks", cwd=tmp_path).stderr

@@ -4,11 +4,13 @@ import csv
 import io
 import json
 import re
+import struct
 
 import locks
 import pytest
-from harness import default_jdk, prftrace
+from harness import ROOT, default_jdk, prftrace
 
+FIXTURE = ROOT / "tests/fixtures/locks-format-1"
 HOSTILE = "=1+1\x1b[2J\n</script><b>"
 
 
@@ -107,3 +109,23 @@ def test_the_page_has_the_locks(shop):
     name = locks.rows(shop)[0]["lock"]
     assert all(name in sections[section] for section in ("locks", "contention", "timeline", "flame"))
     assert "k.Shop.restock" in sections["contention"]
+
+
+def test_a_stored_trace_stays_readable():
+    columns = "lock", "contention_count", "contention_ns", "hold_count", "hold_ns", "wait_ns"
+    stock, till = locks.rows(FIXTURE, ".")
+    assert [stock[column] for column in columns] == ["AQS@6", 2, 89224378, 4, 118986376, 0]
+    assert [till[column] for column in columns] == ["MON@12", 1, 42038961, 3, 57567901, 40212577]
+    (stack,) = stock["contentions"]
+    assert {waiter["thread"] for waiter in stack["waiters"]} == {"anna", "bert"}
+    assert stack["holders"][0]["site"] == "k.Shop.restock(k.Ledger$Work):18"
+
+
+@pytest.mark.parametrize("word", [b"\xff" * 8, b"\0" * 8], ids=["ones", "zeros"])
+def test_damaged_totals_are_read_without_a_crash(tmp_path, word):
+    content = (FIXTURE / "trace.prf").read_bytes()
+    for kind, length in (5, 15), (6, 3):
+        start = content.index(struct.pack("<HH", kind, length), 512)
+        for offset in range(start + 4, start + 8 * length, 12):
+            (tmp_path / "trace.prf").write_bytes(content[:offset] + word + content[offset + 8 :])
+            assert "MON@12" in prftrace("locks", tmp_path, "--limit", 0).stdout

@@ -100,6 +100,10 @@ final class LockLedger {
         int row = newRow(room, state.key, account.kind);
         if (row != 0) {
             account.moveTo(row);
+            LockAccount sibling = account == state.main ? state.read : state.main;
+            if (sibling != null && sibling.pool != null) { // A reader's row says little without the writer's.
+                giveRow(sibling, room, point, usedAt);
+            }
         } else {
             join(account, poolOf(account, point), point);
         }

@@ -3,7 +3,9 @@ package k;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** What a profiler must outlast. The argument chooses. */
 public final class Extremes {
@@ -40,6 +42,16 @@ public final class Extremes {
                        }
                    })
             .join();
+    }
+
+    /** Only the read side of the last lock is contended. */
+    static void sides() throws Exception {
+        ReadWriteLock lock = null;
+        for (int i = 0; i < 100; i++) {
+            lock = new ReentrantReadWriteLock();
+            Guards.locked(lock.writeLock(), () -> {});
+        }
+        Duel.run("", Guards.of(lock.writeLock()), "", Guards.of(lock.readLock()));
     }
 
     private static void late() throws Exception {
