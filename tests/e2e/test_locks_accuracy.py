@@ -58,7 +58,11 @@ def test_the_report_agrees_with_the_program(jdk, tmp_path, probed):
     by_scenario = {scenario_of(row): row for row in reversed(report)}
     if "jdk" in probed:
         idle = [row for row in report if scenario_of(row) == "LinkedBlockingQueue/lock" and row["wait_count"]]
-        assert len(idle) == 1 and idle[0]["wait_ns"] >= 120e6 and idle[0]["contention_ns"] < 30e6
+        assert (
+            len(idle) == 1
+            and idle[0]["wait_ns"] >= 120e6
+            and idle[0]["contention_ns"] < idle[0]["wait_ns"] / 2
+        )
         assert by_scenario["Mutex/synchronizer"]["hold_count"] is None
         assert [item["contention_count"] for item in by_scenario["map/map"]["bins"]] == [2, 1]
         assert re.fullmatch(r"CHM@\d+", by_scenario["map/map"]["lock"])

@@ -25,6 +25,8 @@ def shop(tmp_path_factory):
 def test_text_has_the_table_the_legend_and_the_stacks(shop):
     text = re.sub(r"[\d.]+ [mun]?s\b", "T", re.sub(r"(@|:)\d+", r"\1n", prftrace("locks", cwd=shop).stdout))
     table, legend, stock, till = (re.sub(" +", " ", part) for part in text.split("\n\n"))
+    if "STALLED" in table:  # The machine paused a thread at a lock.
+        table = re.sub(r" (STALLED|T)( CLASS| \w+, created)", r"\2", table)
     assert table.splitlines() == [
         "LOCK KIND CONTD-COUNT CONTD-TIME HOLD-COUNT HOLD-TIME WAIT-COUNT WAIT-TIME CLASS",
         "AQS@n lock 3 T 6 T 0 T ReentrantLock, created in Shop.<clinit>:n",

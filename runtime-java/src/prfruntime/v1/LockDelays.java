@@ -101,10 +101,11 @@ final class LockDelays {
             LockHistory.Hold holder =
                 attempt.owner != null
                     ? LockHistory.Hold.by(attempt.owner)
-                    : history.culprit(me, attempt.start, now, account.kind != LockAccount.READ, attempt.bin);
+                    : history.culprit(me, attempt.start, now, account.kind != LockAccount.READ,
+                                      attempt.excusesDelay && !attempt.foundTaken, attempt.bin);
             if (attempt.foundTaken || timedOut ||
                 (holder != null && (!mayShare(account) || delay >= STALL_FROM))) {
-                history.wasContended = true;
+                history.noteContention();
                 record(attempt, holder, delay);
             } else if (delay >= STALL_FROM && !attempt.excusesDelay) {
                 account.add(LockAccount.STALLS, 1);

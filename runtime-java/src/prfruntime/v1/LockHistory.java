@@ -10,6 +10,7 @@ class LockHistory {
     /** Holds under 4 microseconds are not worth an allocation. */
     private static final int SHORTEST_BITS = 12;
     private static final int MAGNITUDES = 12;
+    private static final int OFTEN = 8;
     /** A writer looks at each of them. */
     private static final int MOST_READERS = 16;
 
@@ -19,7 +20,8 @@ class LockHistory {
     private Hold shared;
     /** The latest hold of each busy reader, which thus writes to no memory that the others use. */
     private Hold[] ofReaders;
-    boolean wasContended;
+    /** Up to {@link #OFTEN}. */
+    private int contentions;
 
     static final class Hold {
         int thread;
@@ -131,6 +133,10 @@ class LockHistory {
         }
     }
 
+    final void noteContention() {
+        contentions = Math.min(contentions + 1, OFTEN);
+    }
+
     private void keep(Hold hold) {
         Hold[] holds = byLength;
         if (holds == null) {
@@ -143,11 +149,12 @@ class LockHistory {
     /**
      * The other thread's hold that covers most of a delay, or null. A hold's end is noted before the lock is
      * free, and the holder may be paused in between. So one that ended shortly before the delay counts too;
-     * on a lock with no contention yet, only very shortly.
+     * on a lock that is seldom contended, only very shortly. None does if the lock said that it was free.
      */
-    final Hold culprit(LockThread waiter, long start, long end, boolean mindsSharers, int bin) {
+    final Hold culprit(LockThread waiter, long start, long end, boolean mindsSharers, boolean wasFree,
+                       int bin) {
         Hold best = null;
-        long most = wasContended ? start - end : (start - end) / 16;
+        long most = wasFree ? 0 : (start - end) / (contentions == OFTEN ? 1 : 16);
         Hold[] holds = byLength;
         Hold[] readers = ofReaders;
         int count = MAGNITUDES + 2 + (readers == null ? 0 : readers.length);

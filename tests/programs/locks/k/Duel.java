@@ -32,6 +32,7 @@ final class Duel {
             duel.releasedAt = System.nanoTime();
         });
         duel.waiter.join();
+        Thread.sleep(5); // A pause right after the hold of another thread would look like contention.
     }
 
     private void contend(String scenario, Guard guard) throws Exception {
