@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import shutil
 import statistics
 import subprocess
@@ -12,9 +11,10 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, Callable
 
+from bench.harness import JAVA, java_version, parse_options, print_table, run
+
 HERE = Path(__file__).resolve().parent
 BANK = HERE.parents[1] / "tests/programs/bank/Bank.java"
-JAVA = f"{os.environ['JAVA_HOME']}/bin/java" if "JAVA_HOME" in os.environ else "java"
 
 CASES = {
     "lock": "`ReentrantLock`",
@@ -35,12 +35,6 @@ MONITOR_EVENTS = """<configuration version="2.0"><event name="jdk.JavaMonitorEnt
 <setting name="enabled">true</setting><setting name="threshold">0 ns</setting></event></configuration>"""
 
 
-def print_table(title: str, heading: list[str], rows: list[list[str]]) -> None:
-    print(f"\n## {title}\n")
-    for row in [heading, ["---"] + ["--:"] * (len(heading) - 1), *rows]:
-        print("|", " | ".join(row), "|", flush=True)
-
-
 class Bench:
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.folder = folder
@@ -55,10 +49,7 @@ class Bench:
         self.patch = self.run(self.prfinstrument, "--jdk-patch", "patch.jar").stdout.strip()
 
     def run(self, *command: object) -> subprocess.CompletedProcess[str]:
-        result = subprocess.run(list(map(str, command)), cwd=self.folder, capture_output=True, text=True)
-        if result.returncode:
-            raise SystemExit(f"{command} failed:\n{result.stdout}{result.stderr}")
-        return result
+        return run(*command, cwd=self.folder)
 
     def locks(self, *options: str) -> Any:
         return json.loads(self.run(self.prftrace, "locks", "--format", "json", *options).stdout)
@@ -192,17 +183,11 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in "--programs", "--jmh", "--derby":
-        parser.add_argument(name, required=True)
-    parser.add_argument("parts", nargs="*", metavar="|".join(PARTS))
-    options = parser.parse_args()
-    for part in set(options.parts) - set(PARTS):
-        parser.error(f"there is no part '{part}'")
+    options = parse_options(__doc__, ["--programs", "--jmh", "--derby"], PARTS)
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options)
-        print(bench.run(JAVA, "-version").stderr.splitlines()[-1])
-        for part in options.parts or PARTS:
+        print(java_version().splitlines()[-1])
+        for part in options.parts:
             PARTS[part](bench)
 
 

@@ -1,38 +1,19 @@
 """The measurements of bench/rewrite/run. Usage: measure.py BUILD ASM_CLASS_PATH JACOCO JAR..."""
 
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
-from typing import NamedTuple
+
+from bench.harness import Cost, cost_once, median_of
 
 ROUNDS = 5
 Command = list[object]
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def run_once(command: Command) -> Cost:
-    # A child of Python would start with Python's peak memory; a child of time does not.
-    start = time.perf_counter()
-    result = subprocess.run(["time", "-f", "%M", *map(str, command)], capture_output=True, check=True)
-    return Cost(time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024)
-
-
-def median_of(costs: list[Cost]) -> Cost:
-    seconds, memory = zip(*costs)
-    return Cost(statistics.median(seconds), statistics.median(memory))
-
-
 def measure(commands: dict[str, Command]) -> dict[str, Cost]:
     """Medians over rounds in which the commands take turns, after one round to fill the file cache."""
-    rounds = [{name: run_once(command) for name, command in commands.items()} for _ in range(1 + ROUNDS)]
+    rounds = [{name: cost_once(*command) for name, command in commands.items()} for _ in range(1 + ROUNDS)]
     return {name: median_of([costs[name] for costs in rounds[1:]]) for name in commands}
 
 

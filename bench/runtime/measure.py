@@ -2,18 +2,17 @@
 
 import argparse
 import json
-import os
 import shutil
 import statistics
-import subprocess
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, Callable
 
+from bench.harness import JAVA, java_version, parse_options, print_table, run
+
 HERE = Path(__file__).resolve().parent
-JAVA = f"{os.environ['JAVA_HOME']}/bin/java" if "JAVA_HOME" in os.environ else "java"
 
 WORK_RULES = "work.Work.traced(int),traced,false\nwork.Work.underLevel(int),detail,false,0xae02,B\n"
 FEW_H2_RULES = """org.h2.jdbc.JdbcPreparedStatement.executeQuery(*),query,false
@@ -34,16 +33,6 @@ CASES = {
 }
 
 
-def java_version() -> str:
-    return subprocess.run([JAVA, "-version"], capture_output=True, text=True, check=True).stderr
-
-
-def print_table(title: str, heading: list[str], rows: list[list[str]]) -> None:
-    print(f"\n## {title}\n")
-    for row in [heading, ["---"] + ["--:"] * (len(heading) - 1), *rows]:
-        print("|", " | ".join(row), "|", flush=True)
-
-
 class Bench:
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.folder = folder
@@ -56,10 +45,7 @@ class Bench:
         self.instrument("plain", "traced", WORK_RULES)
 
     def run(self, *command: object) -> str:
-        result = subprocess.run(list(map(str, command)), cwd=self.folder, capture_output=True, text=True)
-        if result.returncode:
-            raise SystemExit(f"{command} failed:\n{result.stdout}{result.stderr}")
-        return result.stdout
+        return run(*command, cwd=self.folder).stdout
 
     def instrument(self, source: str, out: str, rules: str) -> None:
         (self.folder / "userprf.cfg").write_text(rules)
@@ -157,17 +143,11 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in "--programs", "--jmh", "--h2":
-        parser.add_argument(name, required=True)
-    parser.add_argument("parts", nargs="*", metavar="|".join(PARTS))
-    options = parser.parse_args()
-    for part in set(options.parts) - set(PARTS):
-        parser.error(f"there is no part '{part}'")
+    options = parse_options(__doc__, ["--programs", "--jmh", "--h2"], PARTS)
     print(java_version().splitlines()[-1])
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options)
-        for part in options.parts or PARTS:
+        for part in options.parts:
             PARTS[part](bench)
 
 

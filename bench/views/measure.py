@@ -3,13 +3,11 @@
 import json
 import os
 import re
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
+
+from bench.harness import Cost, cost_once, median_of, run
 
 BUILD = Path(sys.argv[1]).resolve()
 SOURCE = Path(__file__).resolve().parent
@@ -24,26 +22,9 @@ select count(*) from t a join t b on a.id = b.v;
 """
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def run(*command: object) -> subprocess.CompletedProcess[str]:
-    result = subprocess.run([str(word) for word in command], capture_output=True, text=True)
-    if result.returncode:
-        sys.exit(f"{command} failed:\n{result.stdout}{result.stderr}")
-    return result
-
-
 def cost(*command: object, rounds: int = 3) -> Cost:
     """Medians for the whole process."""
-    costs = []
-    for _ in range(rounds):
-        start = time.perf_counter()
-        kilobytes = int(run("time", "-f", "%M", *command).stderr.split()[-1])
-        costs.append((time.perf_counter() - start, kilobytes / 1024))
-    return Cost(*(statistics.median(values) for values in zip(*costs)))
+    return median_of([cost_once(*command) for _ in range(rounds)])
 
 
 def instrument(source: object, out: str, rule: str) -> None:
