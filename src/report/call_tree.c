@@ -91,8 +91,10 @@ static inline void replace_oldest(CallTree *tree, DeferredCall latest) {
 
 void call_tree_count(CallTree *tree, uint32_t node, const Call *call) {
     Node *counted = &tree->nodes.items[node];
+#ifdef __GNUC__
     __builtin_prefetch(&counted->calls, 1);
     __builtin_prefetch(&counted->self, 1);
+#endif
     replace_oldest(tree, (DeferredCall){node, call->outcome != CALL_UNCOUNTED, call->total, call->self});
     if (call->outcome != CALL_RETURNED) {
         counted->errors += call_is_error(call);
