@@ -14,8 +14,7 @@ Span java_name_package(Span internal_name) {
 }
 
 Span java_name_simple(Span internal_name) {
-    size_t slash = span_find_last(internal_name, '/');
-    return span_from(internal_name, slash == internal_name.size ? 0 : slash + 1);
+    return span_after_last(internal_name, '/');
 }
 
 static const char *primitive_keyword(uint8_t letter) {

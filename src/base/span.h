@@ -72,6 +72,12 @@ static inline size_t span_find_last(Span span, uint8_t byte) {
     return span.size;
 }
 
+/* All of it if there is no such byte. */
+static inline Span span_after_last(Span span, uint8_t byte) {
+    size_t found = span_find_last(span, byte);
+    return span_from(span, found < span.size ? found + 1 : 0);
+}
+
 static inline size_t span_find_text(Span span, const char *text) {
     for (size_t i = 0; i < span.size; i++) {
         if (span.data[i] == (uint8_t)text[0] && span_starts_with(span_from(span, i), text)) {

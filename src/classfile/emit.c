@@ -104,3 +104,10 @@ void emit_load(Emitter *at, Type type, uint32_t slot) {
 void emit_store(Emitter *at, Type type, uint32_t slot) {
     emit_local(at, OP_ISTORE, OP_ISTORE_0, type, slot);
 }
+
+void emit_handlers_first(Code *code, Handlers first) {
+    VEC_EACH(const Handler, own, &code->handlers) {
+        ARENA_PUSH(code->arena, &first, *own);
+    }
+    code->handlers = first;
+}

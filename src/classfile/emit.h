@@ -24,5 +24,7 @@ void emit_ldc(Emitter *at, uint16_t constant);
 void emit_integer(Emitter *at, int16_t value);
 void emit_load(Emitter *at, Type type, uint32_t slot);
 void emit_store(Emitter *at, Type type, uint32_t slot);
+/* Puts handlers from the code's arena before its own, so that the JVM tries them first. */
+void emit_handlers_first(Code *code, Handlers first);
 
 #endif

@@ -140,3 +140,10 @@ Instruction *flow_next(Flow *flow) {
 bool flow_succeeded(const Flow *flow, Error *error) {
     return !flow->fault || ERROR_SET(error, "%s at offset %u", flow->fault, flow->current->offset);
 }
+
+/* A handler's frame must say that `this` is uninitialized, and can only do so through a local. */
+bool flow_allows_handler(const Flow *flow, const Frame *snapshot) {
+    return !flow->code->has_frames || !flow->this_is_uninitialized ||
+           frame_has_uninitialized_this(
+               &(Frame){.locals = snapshot->locals, .local_count = snapshot->local_count});
+}

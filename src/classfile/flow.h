@@ -29,5 +29,8 @@ bool flow_succeeded(const Flow *flow, Error *error);
 
 /* What the current instruction, if it calls an instance method, calls it on; otherwise top. */
 Type flow_receiver(const Flow *flow);
+/* Whether a handler may cover the current instruction, of which `snapshot` is the frame if the code has any.
+ */
+bool flow_allows_handler(const Flow *flow, const Frame *snapshot);
 
 #endif

@@ -98,6 +98,11 @@ typedef struct {
 
 extern const OpcodeInfo opcode_table[OPCODE_COUNT];
 
+/* A call of a named method, which invokedynamic is not. */
+static inline bool opcode_is_call(unsigned opcode) {
+    return opcode >= OP_INVOKEVIRTUAL && opcode <= OP_INVOKEINTERFACE;
+}
+
 static inline bool opcode_is_return(unsigned opcode) {
     return opcode >= OP_IRETURN && opcode <= OP_RETURN;
 }

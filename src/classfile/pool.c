@@ -91,7 +91,6 @@ MemberRef pool_handle_target(const Pool *pool, size_t index) {
     return pool_member(pool, cursor_be16(&body));
 }
 
-/* The bucket that holds `constant`, or the free one where it belongs. */
 static size_t hash_by_words(Span bytes) {
     uint64_t hash = bytes.size;
     uint64_t word = 0;
@@ -109,6 +108,7 @@ static size_t hash_by_words(Span bytes) {
     return (size_t)hash;
 }
 
+/* The bucket that holds `constant`, or the free one where it belongs. */
 static uint16_t *find_bucket(const Pool *pool, Span constant) {
     for (size_t hash = hash_by_words(constant);; hash++) {
         uint16_t *bucket = &pool->buckets[hash & (pool->bucket_count - 1)];

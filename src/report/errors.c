@@ -84,7 +84,7 @@ void errors_write(View *view, size_t limit, Output output) {
     Table table;
     table_begin(&table, view, output, "errors", COLUMNS, COUNT_OF(COLUMNS));
     const char *nobody = output_is_for_people(output) ? "(no traced method)" : NULL;
-    for (size_t i = 0; i < count && (i < limit || !limit); i++) {
+    for (size_t i = 0; i < count_within(limit, count); i++) {
         const Failure *failure = tallies[i].failure;
         table_add(&table, json_pack("{ss sI ss ss?}", "exception", failure->exception, "count",
                                     (json_int_t)tallies[i].count, "began_in", failure->origin->name,

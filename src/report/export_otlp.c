@@ -66,7 +66,7 @@ static void enter(void *context, const Thread *thread, Call *call) {
 }
 
 static bool begins_part(const Call *call) {
-    return call_is_request(call) || (call->owns_request && call->method->role == ROLE_TASK);
+    return call_is_request(call) || call_is_task(call);
 }
 
 /* A task hangs under its request's root, which is there even if the hand-off left no event. */

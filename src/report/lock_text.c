@@ -5,8 +5,7 @@
 #include "report/units.h"
 
 static Span simple_name(Span class) {
-    size_t dot = span_find_last(class, '.');
-    return span_from(class, dot < class.size ? dot + 1 : 0);
+    return span_after_last(class, '.');
 }
 
 static Span class_of_site(Span site) {
@@ -97,7 +96,7 @@ static void write_frames(const Writer *writer, const json_t *frames) {
 
 /* How many of a list to show. */
 static size_t shown_of(const Writer *writer, const json_t *list) {
-    return writer->limit && writer->limit < json_array_size(list) ? writer->limit : json_array_size(list);
+    return count_within(writer->limit, json_array_size(list));
 }
 
 /* As in "a (3, 2 ms), b (1, 1 ms) and 5 more". */
@@ -147,7 +146,7 @@ static void write_holders(const Writer *writer, const json_t *holders) {
         json_array_append(sites.items[at].holders, holder);
     }
     VEC_SORT(&sites, by_delay);
-    size_t shown = writer->limit && writer->limit < sites.count ? writer->limit : sites.count;
+    size_t shown = count_within(writer->limit, sites.count);
     for (size_t i = 0; i < sites.count; i++) {
         const HoldingSite *each = &sites.items[i];
         if (i < shown) {

@@ -63,9 +63,8 @@ typedef VEC(Row) Rows;
 
 static bool matches(const Lock *lock, const char *pattern) {
     Span class = span_of(lock->class_name);
-    size_t dot = span_find_last(class, '.');
-    const Span names[] = {span_of(lock->name), class, span_from(class, dot < class.size ? dot + 1 : 0),
-                          span_of(lock->created_at), span_of(lock->first_used_at)};
+    const Span names[] = {span_of(lock->name), class, span_after_last(class, '.'), span_of(lock->created_at),
+                          span_of(lock->first_used_at)};
     bool found = !pattern;
     for (size_t i = 0; !found && i < COUNT_OF(names); i++) {
         found = text_matches(names[i], span_of(pattern));
@@ -280,7 +279,7 @@ static void write_details(const View *view, const Rows *rows, size_t shown, size
 void locks_write(View *view, const LocksOptions *options, Output output) {
     LockGrouping grouping = options->grouping;
     Rows rows = collect_rows(view->trace, options);
-    size_t shown = options->limit && options->limit < rows.count ? options->limit : rows.count;
+    size_t shown = count_within(options->limit, rows.count);
     Table table;
     if (grouping <= LOCKS_BY_CLASS) {
         table_begin(&table, view, output, "locks", LOCK_COLUMNS,

@@ -171,8 +171,7 @@ void methods_write(View *view, const MethodsOptions *options, Output output) {
     table_begin(&table, view, output, options->grouping == GROUP_METHOD ? "methods" : "groups", columns.items,
                 columns.count);
     Ranked *ranking = rank(&summaries, options->sort);
-    size_t shown =
-        options->limit && options->limit < summaries.rows.count ? options->limit : summaries.rows.count;
+    size_t shown = count_within(options->limit, summaries.rows.count);
     for (size_t i = 0; i < shown; i++) {
         json_t *row = make_row(view, options, ranking[i].summary);
         if (output.format == FORMAT_PAGE) {

@@ -94,8 +94,7 @@ static void enter_chosen(void *context, const Thread *thread, Call *call) {
     const Slow *slow = context;
     uint32_t parent = (uint32_t)call[-1].mark;
     Chosen *chosen = parent ? &slow->chosen[call[-1].mark >> 32] : NULL;
-    bool is_task = call->owns_request && call->method->role == ROLE_TASK;
-    if (is_task && !(chosen && chosen->call->request == call->request->number)) {
+    if (call_is_task(call) && !(chosen && chosen->call->request == call->request->number)) {
         Chosen *owner = find_request(slow, call->request->number);
         parent = owner ? ROOT_NODE : parent;
         chosen = owner ? owner : chosen;

@@ -97,7 +97,7 @@ void sql_write(View *view, size_t limit, Output output) {
     statements_build(&statements, view);
     Table table;
     table_begin(&table, view, output, "statements", COLUMNS, COUNT_OF(COLUMNS));
-    size_t shown = limit && limit < statements.count ? limit : statements.count;
+    size_t shown = count_within(limit, statements.count);
     for (size_t i = 0; i < shown; i++) {
         table_add(&table, make_row(&statements.items[i], output));
     }

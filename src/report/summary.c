@@ -46,8 +46,8 @@ static void assign_rows(Builder *builder, Grouping grouping) {
         const Method *method = trace->methods.items[i];
         const char *name = group_name(method, grouping);
         builder->row_of[i] = NO_ROW;
-        bool is_endpoint = method->role == ROLE_REQUEST || method->role == ROLE_MESSAGE;
-        if (!view_selects(builder->view, method) || (grouping == GROUP_ENDPOINT && !is_endpoint)) {
+        if (!view_selects(builder->view, method) ||
+            (grouping == GROUP_ENDPOINT && !method_is_endpoint(method))) {
             continue;
         }
         Group *group = NULL;

@@ -13,6 +13,11 @@ typedef struct {
     Format format;
 } Output;
 
+/* How many of `count` items to show. A `limit` of 0 is none. */
+static inline size_t count_within(size_t limit, size_t count) {
+    return limit && limit < count ? limit : count;
+}
+
 static inline bool output_is_for_people(Output output) {
     return output.format == FORMAT_TEXT || output.format == FORMAT_PAGE;
 }

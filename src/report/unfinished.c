@@ -91,7 +91,7 @@ void unfinished_write(View *view, size_t limit, Output output) {
 
     Table table;
     table_begin(&table, view, output, "calls", COLUMNS, COUNT_OF(COLUMNS));
-    for (size_t i = 0; i < stacks.count && (i < limit || !limit); i++) {
+    for (size_t i = 0; i < count_within(limit, stacks.count); i++) {
         add_stack(&table, &stacks.items[i]);
     }
     if (stacks.count == 0) {

@@ -9,7 +9,7 @@ void view_init(View *view, const Trace *trace) {
     *view = (View){.trace = trace};
     VEC_EACH(Method *const, method, &trace->methods) {
         view->has_cpu = view->has_cpu || (*method)->totals.cpu.calls;
-        view->has_requests |= (*method)->role == ROLE_REQUEST || (*method)->role == ROLE_MESSAGE;
+        view->has_requests |= method_is_endpoint(*method);
     }
     VEC_EACH(Run *const, run, &trace->runs) {
         view->has_cpu = view->has_cpu || (*run)->wants_cpu;

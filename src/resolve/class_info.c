@@ -41,8 +41,7 @@ static const Forward *find_forward(ClassFile *file, const Member *bridge, Arena 
     }
     const Instruction *call = NULL;
     CODE_EACH(instruction, &code) {
-        if (instruction->opcode < OP_INVOKEVIRTUAL || instruction->opcode > OP_INVOKEINTERFACE ||
-            instruction->opcode == OP_INVOKESTATIC) {
+        if (!opcode_is_call(instruction->opcode) || instruction->opcode == OP_INVOKESTATIC) {
             continue;
         }
         MemberRef callee = pool_member(&file->pool, instruction->operand);

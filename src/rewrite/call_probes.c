@@ -38,10 +38,10 @@ typedef struct {
 } Weaver;
 
 static const BuiltIn *probe_of(const CallProbes *probes, const Instruction *instruction) {
-    bool is_call = instruction->opcode >= OP_INVOKEVIRTUAL && instruction->opcode <= OP_INVOKEINTERFACE;
-    const BuiltIn *probe = is_call && instruction->operand < probes->constant_count
-                               ? probes->by_constant[instruction->operand]
-                               : NULL;
+    const BuiltIn *probe =
+        opcode_is_call(instruction->opcode) && instruction->operand < probes->constant_count
+            ? probes->by_constant[instruction->operand]
+            : NULL;
     /* super.close() is no new call of the object. */
     bool is_super_call =
         probe && instruction->opcode == OP_INVOKESPECIAL && probe->shape != SHAPE_CONSTRUCTED;
@@ -193,13 +193,8 @@ static void probe_call(Weaver *weaver, const Site *site) {
 typedef VEC(Site) Sites;
 
 static bool can_take_probe(const Flow *flow, const BuiltIn *probe, const Frame *before) {
-    if (probe->shape == SHAPE_CONSTRUCTED) {
-        return flow_receiver(flow).tag == TYPE_UNINITIALIZED;
-    }
-    /* A handler's frame must say that `this` is uninitialized, and can only do so through a local. */
-    return !before || !flow->this_is_uninitialized ||
-           frame_has_uninitialized_this(
-               &(Frame){.locals = before->locals, .local_count = before->local_count});
+    return probe->shape == SHAPE_CONSTRUCTED ? flow_receiver(flow).tag == TYPE_UNINITIALIZED
+                                             : flow_allows_handler(flow, before);
 }
 
 static bool find_sites(Code *code, const CallProbes *probes, Sites *sites, Error *error) {
@@ -233,10 +228,7 @@ bool call_probes_insert(Code *code, RuntimeCalls *calls, const CallProbes *probe
         weaver.at = (Emitter){code, site->call};
         (site->resumption ? probe_call : probe_construction)(&weaver, site);
     }
-    VEC_EACH(const Handler, own, &code->handlers) {
-        ARENA_PUSH(code->arena, &weaver.handlers, *own);
-    }
-    code->handlers = weaver.handlers;
+    emit_handlers_first(code, weaver.handlers);
     code->max_stack += 4;
     return true;
 }

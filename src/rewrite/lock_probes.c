@@ -55,7 +55,7 @@ LockProbes lock_probes_index(const ClassInfo *class, size_t constant_count, Aren
 }
 
 static bool is_call(const Instruction *instruction) {
-    return instruction->opcode >= OP_INVOKEVIRTUAL && instruction->opcode <= OP_INVOKEINTERFACE;
+    return opcode_is_call(instruction->opcode);
 }
 
 static const LockCall *call_of(const LockProbes *probes, const Instruction *instruction) {
@@ -337,12 +337,9 @@ static const Frame *keep_stack(const Flow *flow) {
     return frame;
 }
 
-/* A handler's frame must say that `this` is uninitialized, and can only do so through a local. */
 static bool can_guard(const Flow *flow, const Frame *frame) {
     return spill_is_possible((Spill){.types = frame->stack, .count = frame->stack_count}) &&
-           (!flow->code->has_frames || !flow->this_is_uninitialized ||
-            frame_has_uninitialized_this(
-                &(Frame){.locals = frame->locals, .local_count = frame->local_count}));
+           flow_allows_handler(flow, frame);
 }
 
 static bool find_sites(Code *code, const LockProbes *probes, Sites *sites, Error *error) {
@@ -389,10 +386,7 @@ bool lock_probes_insert(Code *code, RuntimeCalls *calls, const LockProbes *probe
          : is_release(site->call) ? probe_release
                                   : probe_notice)(&weaver, site);
     }
-    VEC_EACH(const Handler, own, &code->handlers) {
-        ARENA_PUSH(code->arena, &weaver.handlers, *own);
-    }
-    code->handlers = weaver.handlers;
+    emit_handlers_first(code, weaver.handlers);
     code->max_stack += 4;
     return true;
 }

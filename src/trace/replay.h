@@ -95,6 +95,10 @@ static inline bool call_is_request(const Call *call) {
     return call->owns_request && call->request->hand_off == 0;
 }
 
+static inline bool call_is_task(const Call *call) {
+    return call->owns_request && call->method->role == ROLE_TASK;
+}
+
 /* A web request's HTTP status, or 0. */
 static inline uint16_t call_status(const Call *call) {
     return call->method->role == ROLE_REQUEST && call->outcome == CALL_RETURNED ? call->line : 0;

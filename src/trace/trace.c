@@ -101,8 +101,7 @@ static Method *parse_point(Trace *trace, Span head, Span text) {
     method->class_name = class.size ? trace_text(trace, class) : arena_printf(&trace->arena, "(%s)", layer);
     method->package =
         class.size ? trace_text(trace, span_slice(class, 0, span_find_last(class, '.'))) : method->class_name;
-    method->method_name =
-        *label ? trace_text(trace, span_from(qualified, dot < qualified.size ? dot + 1 : 0)) : "request";
+    method->method_name = *label ? trace_text(trace, span_after_last(qualified, '.')) : "request";
     method->id = layer;
     method->event_id = (uint16_t)strtoul(entry, NULL, 16);
     method->exit_event_id = (uint16_t)strtoul(exit, NULL, 16);

@@ -104,6 +104,10 @@ Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const
 void trace_append_text(Buffer *out, Span text);
 const char *trace_text(Trace *trace, Span text);
 
+static inline bool method_is_endpoint(const Method *method) {
+    return method->role == ROLE_REQUEST || method->role == ROLE_MESSAGE;
+}
+
 static inline const char *method_layer(const Method *method) {
     return method->role == ROLE_METHOD ? "application" : method->id;
 }

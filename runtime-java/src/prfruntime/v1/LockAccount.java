@@ -1,6 +1,6 @@
 package prfruntime.v1;
 
-import static prfruntime.v1.Mapping.WORDS;
+import static prfruntime.v1.Mapping.increase;
 
 import java.util.HashMap;
 import java.util.function.Consumer;
@@ -105,10 +105,6 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
             add(HOLD_TIME, length);
             add(ENDED, 1);
         }
-    }
-
-    static void increase(int word, long amount) {
-        WORDS.put(word, WORDS.get(word) + amount);
     }
 
     /** For the words up to {@link #UNMEASURED} of an exclusive lock, which only its holder writes. */

@@ -71,7 +71,7 @@ final class LockHolds {
 
     private static void add(LockThread.Share share, int word, long amount) {
         if (share.row != 0) {
-            LockAccount.increase(share.row + word, amount);
+            Mapping.increase(share.row + word, amount);
         } else {
             share.account.add(word, amount);
         }

@@ -78,8 +78,8 @@ final class LockWitnesses {
             return false;
         }
         synchronized (account) {
-            LockAccount.increase(record + 1, 1);
-            LockAccount.increase(record + 2, delay);
+            Mapping.increase(record + 1, 1);
+            Mapping.increase(record + 2, delay);
         }
         return true;
     }

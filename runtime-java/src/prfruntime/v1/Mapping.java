@@ -12,4 +12,9 @@ final class Mapping {
     static final LongBuffer WORDS = TraceFile.opened.words;
 
     private Mapping() {}
+
+    /** Not atomic: each word has one writer at a time. */
+    static void increase(int word, long amount) {
+        WORDS.put(word, WORDS.get(word) + amount);
+    }
 }

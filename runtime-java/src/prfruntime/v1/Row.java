@@ -1,6 +1,7 @@
 package prfruntime.v1;
 
 import static prfruntime.v1.Mapping.WORDS;
+import static prfruntime.v1.Mapping.increase;
 
 /**
  * Totals and a latency histogram for one key, in the file. A key may have many rows, which readers add up. A
@@ -93,10 +94,6 @@ final class Row {
             increase(at + CPU_TOTAL, cpu);
             increase(at + WAITING_TOTAL, duration - cpu);
         }
-    }
-
-    private void increase(int word, long amount) {
-        WORDS.put(word, WORDS.get(word) + amount);
     }
 
     private static int bucketOf(long duration) {
