@@ -108,4 +108,22 @@ static inline uint32_t span_hash(Span span) {
     return hash;
 }
 
+/* Several times as fast on long names, but it depends on the byte order. */
+static inline size_t span_table_hash(Span bytes) {
+    uint64_t hash = bytes.size;
+    uint64_t word = 0;
+    for (size_t i = 0; i < bytes.size; i += sizeof word) {
+        if (bytes.size >= sizeof word) {
+            memcpy(&word, bytes.data + (i + sizeof word < bytes.size ? i : bytes.size - sizeof word),
+                   sizeof word);
+        }
+        for (size_t j = 0; bytes.size < sizeof word && j < bytes.size; j++) {
+            word = word << 8 | bytes.data[j];
+        }
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return (size_t)(hash * 0x9e3779b97f4a7c15U >> 32); /* so that the last byte reaches the low bits */
+}
+
 #endif

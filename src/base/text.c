@@ -59,6 +59,12 @@ static void encode(Buffer *out, int32_t code) {
 }
 
 void text_append_utf8(Buffer *out, Span text) {
+    size_t ascii = 0;
+    while (ascii < text.size && text.data[ascii] < 0x80) {
+        ascii++;
+    }
+    buffer_append(out, span_slice(text, 0, ascii));
+    text = span_from(text, ascii);
     while (text.size) {
         encode(out, text_take_character(&text));
     }

@@ -1,6 +1,6 @@
 #include "classfile/pool.h"
 
-enum { EXPECTED_ADDITIONS = 64 };
+enum { EXPECTED_ADDITIONS = 64, LONGEST_REUSED_TEXT = 16 };
 
 /* The size after the tag; a Utf8 constant's text follows. */
 static const uint8_t body_sizes[] = {
@@ -23,18 +23,20 @@ bool pool_read(Pool *pool, Cursor *cursor, Arena *arena, Error *error) {
     Span *constants = arena_alloc(arena, count + EXPECTED_ADDITIONS, sizeof *constants);
     *pool = (Pool){.arena = arena, .constants = {constants, count, count + EXPECTED_ADDITIONS}};
     constants[0] = (Span){0};
+    Cursor rest = *cursor;
     for (size_t i = 1; i < count; i++) {
-        size_t start = cursor->position;
-        uint8_t tag = cursor_u8(cursor);
+        /* Each constant has at least these three bytes. The kinds alternate, so this does not branch. */
+        Cursor head = rest;
+        uint8_t tag = cursor_u8(&head);
+        size_t text_size = cursor_be16(&head) * (size_t)(tag == CONSTANT_UTF8);
         size_t size = tag < COUNT_OF(body_sizes) ? body_sizes[tag] : 0;
-        cursor_take(cursor, tag == CONSTANT_UTF8 ? cursor_be16(cursor) : size);
-        if (cursor->failed) {
+        constants[i] = cursor_take(&rest, 1 + size + text_size);
+        if (head.failed || rest.failed) {
             return ERROR_SET(error, "the constant pool is cut short");
         }
         if (size == 0) {
             return ERROR_SET(error, "constant %zu is of the unknown kind %u", i, tag);
         }
-        constants[i] = span_slice(cursor->bytes, start, cursor->position);
         if (tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) {
             if (++i == count) {
                 return ERROR_SET(error, "the last constant lacks its second slot");
@@ -42,6 +44,7 @@ bool pool_read(Pool *pool, Cursor *cursor, Arena *arena, Error *error) {
             constants[i] = (Span){0};
         }
     }
+    *cursor = rest;
     return true;
 }
 
@@ -91,26 +94,9 @@ MemberRef pool_handle_target(const Pool *pool, size_t index) {
     return pool_member(pool, cursor_be16(&body));
 }
 
-static size_t hash_by_words(Span bytes) {
-    uint64_t hash = bytes.size;
-    uint64_t word = 0;
-    for (size_t i = 0; i < bytes.size; i += sizeof word) {
-        if (bytes.size >= sizeof word) {
-            memcpy(&word, bytes.data + (i + sizeof word < bytes.size ? i : bytes.size - sizeof word),
-                   sizeof word);
-        }
-        for (size_t j = 0; bytes.size < sizeof word && j < bytes.size; j++) {
-            word = word << 8 | bytes.data[j];
-        }
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
-    }
-    return (size_t)hash;
-}
-
 /* The bucket that holds `constant`, or the free one where it belongs. */
 static uint16_t *find_bucket(const Pool *pool, Span constant) {
-    for (size_t hash = hash_by_words(constant);; hash++) {
+    for (size_t hash = span_table_hash(constant);; hash++) {
         uint16_t *bucket = &pool->buckets[hash & (pool->bucket_count - 1)];
         if (*bucket == 0 || span_equal(pool->constants.items[*bucket], constant)) {
             return bucket;
@@ -118,22 +104,33 @@ static uint16_t *find_bucket(const Pool *pool, Span constant) {
     }
 }
 
+static void index_constant(Pool *pool, size_t index) {
+    *find_bucket(pool, pool->constants.items[index]) = (uint16_t)index;
+}
+
 /* A table of indices rather than uthash: every rewritten class builds one, and it must cost little. */
 static void build_buckets(Pool *pool) {
-    for (pool->bucket_count = 256; pool->bucket_count < pool->constants.count * 3;) {
+    for (pool->bucket_count = 256; pool->bucket_count < pool->constants.count * 2;) {
         pool->bucket_count *= 2;
     }
     pool->buckets = ARENA_NEW(pool->arena, uint16_t, pool->bucket_count);
     for (size_t i = 1; i < pool->constants.count; i++) {
         ConstantTag tag = pool_tag(pool, i);
-        if (tag == CONSTANT_UTF8 || tag == CONSTANT_CLASS) {
-            *find_bucket(pool, pool->constants.items[i]) = (uint16_t)i;
+        if (tag == CONSTANT_CLASS) {
+            Cursor body = cursor_at(pool->constants.items[i], 1);
+            uint16_t name = cursor_be16(&body);
+            if (pool_tag(pool, name) == CONSTANT_UTF8) {
+                index_constant(pool, name);
+            }
+            index_constant(pool, i);
+        } else if (tag == CONSTANT_UTF8 && pool_utf8(pool, i).size <= LONGEST_REUSED_TEXT) {
+            index_constant(pool, i);
         }
     }
 }
 
 static uint16_t add(Pool *pool, Span constant) {
-    if (pool->bucket_count < pool->constants.count * 2) {
+    if (pool->bucket_count * 2 < pool->constants.count * 3 + 1) {
         build_buckets(pool);
     }
     uint16_t *bucket = find_bucket(pool, constant);

@@ -72,7 +72,7 @@ MemberRef pool_member(const Pool *pool, size_t index);
 /* The member that a MethodHandle constant leads to. */
 MemberRef pool_handle_target(const Pool *pool, size_t index);
 
-/* These reuse an equal Utf8 or Class constant. */
+/* These reuse an equal class or short text. Other texts are seldom there, and slow to index. */
 uint16_t pool_add_utf8(Pool *pool, Span text);
 uint16_t pool_add_text(Pool *pool, ConstantTag tag, Span text);
 uint16_t pool_add_method(Pool *pool, MemberRef method);

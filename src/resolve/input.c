@@ -83,13 +83,15 @@ static bool summarize(void *context, size_t item, unsigned worker, Error *error)
     Arena *arena = &survey->input->arenas.items[worker];
     InputClass *class = &survey->input->classes.items[item];
     size_t size = (size_t) class->entry->size;
-    bool keeps = survey->request->will_rewrite && size <= KEPT_BYTES_BUDGET &&
+    bool keeps = survey->request->will_rewrite && class->entry->is_deflated && size <= KEPT_BYTES_BUDGET &&
                  atomic_load(&survey->kept_bytes) < KEPT_BYTES_BUDGET;
     if (keeps) {
         atomic_fetch_add(&survey->kept_bytes, size);
+        class->bytes = (Buffer){memory_alloc(size + 1), 0, size + 1};
     }
+    Buffer *storage = keeps ? &class->bytes : &reader->storage;
     Span bytes;
-    if (!archive_read(class->archive, class->entry, &reader->codec, &reader->storage, &bytes, error)) {
+    if (!archive_read(class->archive, class->entry, &reader->codec, storage, &bytes, error)) {
         return false;
     }
     arena_reset(&reader->scratch);
@@ -101,10 +103,6 @@ static bool summarize(void *context, size_t item, unsigned worker, Error *error)
     class->info = class_info_create(&file, &survey->request->needs, arena);
     class->info->archive = class->archive;
     class->info->is_off_limits = probe_is_runtime_class(class->info->name) || is_boot_launcher(class);
-    if (keeps) {
-        class->bytes =
-            (Buffer){memcpy(memory_alloc(bytes.size), bytes.data, bytes.size), bytes.size, bytes.size};
-    }
     return true;
 }
 

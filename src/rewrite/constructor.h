@@ -23,5 +23,7 @@ bool constructor_mark_zones(Code *code, Constructor *constructor, Error *error);
 
 /* Object's constructor does nothing, so it needs no marking around it. */
 bool constructor_call_is_trivial(const Code *code, const Instruction *delegation);
+/* The exit probe follows such a call at once, and so says that it returned. */
+bool constructor_call_is_last(const Instruction *delegation);
 
 #endif

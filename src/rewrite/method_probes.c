@@ -76,8 +76,8 @@ static const Frame *handler_frame(const Weaver *weaver, const Type *locals, size
     return make_frame(weaver, (Frame){locals, stack, count, 1, FRAME_SHORTEST});
 }
 
-/* A handler at the tail. It keeps the call, and `result` unless that is NULL. */
-static Label *emit_handler_label(Weaver *weaver, unsigned zone, const Type *result) {
+/* A handler at the tail. Its last local is `result` in `slot` or, if that is NULL, the call. */
+static Label *emit_handler_label(Weaver *weaver, unsigned zone, const Type *result, uint32_t slot) {
     Label *label = emit_label(&weaver->tail);
     if (!weaver->code->has_frames) {
         return label;
@@ -85,8 +85,8 @@ static Label *emit_handler_label(Weaver *weaver, unsigned zone, const Type *resu
     Type *locals = locals_with_call(weaver);
     size_t count = weaver->call_slot + 1;
     if (result) {
-        locals[weaver->result_slot] = *result;
-        count += type_slots(*result);
+        locals[slot] = *result;
+        count = slot + type_slots(*result);
     }
     if (zone == ZONE_PROLOGUE) {
         locals[weaver->this_slot] = UNINITIALIZED_THIS;
@@ -116,8 +116,8 @@ static void emit_gap_end(Weaver *weaver, Emitter *at, Gap *gap, RuntimeCall call
 /* Without frames, a shared guard would make the JVM merge the returns' types, and load classes to do so. */
 static Label *return_guard(Weaver *weaver, Opcode return_opcode) {
     if (!weaver->return_guard || !weaver->code->has_frames) {
-        weaver->return_guard =
-            emit_handler_label(weaver, ZONE_BODY, weaver->returns_value ? &weaver->result : NULL);
+        weaver->return_guard = emit_handler_label(
+            weaver, ZONE_BODY, weaver->returns_value ? &weaver->result : NULL, weaver->result_slot);
         emit(&weaver->tail, OP_POP);
         if (weaver->returns_value) {
             emit_load(&weaver->tail, weaver->result, weaver->result_slot);
@@ -158,6 +158,9 @@ static void probe_delegation(Weaver *weaver, Instruction *call) {
     Gap before = emit_gap_start(weaver, &at, call);
     emit_ldc(&at, add_callee_name(weaver->code, call));
     emit_gap_end(weaver, &at, &before, CALL_DELEGATE);
+    if (constructor_call_is_last(call)) {
+        return;
+    }
 
     Label *resumption = at.successor = call->next;
     Gap after = emit_gap_start(weaver, &at, call);
@@ -177,19 +180,21 @@ static Label *catch_all(Weaver *weaver, unsigned zone) {
     if (weaver->catch_all_of_zone[zone]) {
         return weaver->catch_all_of_zone[zone];
     }
+    /* The method's own locals are dead here. With the first, all guards are alike and compress well. */
+    uint32_t thrown_slot = zone == ZONE_BODY && weaver->call_slot > 0 ? 0 : weaver->result_slot;
     Emitter *at = &weaver->tail;
-    weaver->catch_all_of_zone[zone] = emit_handler_label(weaver, zone, NULL);
+    weaver->catch_all_of_zone[zone] = emit_handler_label(weaver, zone, NULL, 0);
     emit(at, OP_DUP);
-    emit_store(at, weaver->throwable, weaver->result_slot);
+    emit_store(at, weaver->throwable, thrown_slot);
     Label *start = emit_label(at);
     emit_load(at, weaver->object, weaver->call_slot); /* thrown, call */
     runtime_calls_emit(weaver->calls, at, CALL_FAIL);
     Label *end = emit_label(at);
-    emit_load(at, weaver->throwable, weaver->result_slot);
+    emit_load(at, weaver->throwable, thrown_slot);
     emit(at, OP_ATHROW);
-    add_guard(weaver, start, end, emit_handler_label(weaver, zone, &weaver->throwable));
+    add_guard(weaver, start, end, emit_handler_label(weaver, zone, &weaver->throwable, thrown_slot));
     emit(at, OP_POP);
-    emit_load(at, weaver->throwable, weaver->result_slot);
+    emit_load(at, weaver->throwable, thrown_slot);
     emit(at, OP_ATHROW);
     return weaver->catch_all_of_zone[zone];
 }

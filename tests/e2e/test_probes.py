@@ -4,6 +4,7 @@ import re
 
 import pytest
 from harness import PROGRAMS, all_jdks, calls, compile_java, default_jdk, events, instrument, run
+from runtime_harness import paths
 
 TRAPS = PROGRAMS / "traps"
 
@@ -73,6 +74,16 @@ def test_a_constructor_may_fail_before_in_or_after_super(compiled, tmp_path, jdk
         ">Broken !Broken",
     ]
     assert calls(tmp_path)["t.Constructors$Child.<init>(t.Constructors$Stage)"] == (4, 3)
+
+
+@pytest.mark.parametrize("parent", ["t.Delegations$Parent,C,false", ""])
+def test_a_constructor_may_end_with_its_delegation(compiled, tmp_path, jdk, parent):
+    rules = f"t.Delegations$Inner,C,false\nt.Delegations.after(),M,false\n{parent}"
+    run_both(compiled, tmp_path, jdk, "Delegations", rules)
+    counts = calls(tmp_path)
+    assert counts["t.Delegations$Inner.<init>(t.Delegations,int)"] == (4, 2)
+    assert counts["t.Delegations$Inner.<init>(t.Delegations,boolean)"] == (4, 2)
+    assert paths(tmp_path)["after"]["calls"] == 4
 
 
 def test_synchronized_code_is_still_compiled(compiled, tmp_path, jdk):
