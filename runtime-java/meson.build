@@ -61,6 +61,7 @@ runtime_sources = files(
   'src/prfruntime/v1/Table.java',
   'src/prfruntime/v1/Task.java',
   'src/prfruntime/v1/TextBudget.java',
+  'src/prfruntime/v1/ThreadIds.java',
   'src/prfruntime/v1/TraceFile.java',
   'src/prfruntime/v1/Types.java',
   'src/prfruntime/v1/Warning.java',

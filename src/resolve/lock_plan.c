@@ -20,6 +20,7 @@ typedef struct {
     Buffer key;
     KnownCall *known;
     KnownCall *overridden; /* the methods of supertypes that a synchronized one may stand for */
+    KnownCall *facades;    /* a type of the application's, with a kind of lock that has it as a supertype */
 } Search;
 
 /* `*is_new` says whether it had to be added. */
@@ -60,11 +61,30 @@ static void note_overridden(Search *search, const MethodInfo *method) {
     }
 }
 
+static KnownCall *find_facade(Search *search, Span facade, Span lock_type, bool adds) {
+    bool is_new = false;
+    return find_or_add(search, &search->facades, (MemberRef){facade, lock_type, span_of("")}, adds, &is_new);
+}
+
+static void note_facades(Search *search) {
+    VEC_EACH(ClassInfo *const, lock_type, &search->ancestors) {
+        if (!lock_table_has_type((*lock_type)->name)) {
+            continue;
+        }
+        VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+            if (!span_starts_with((*ancestor)->name, "java/")) {
+                find_facade(search, (*ancestor)->name, (*lock_type)->name, true);
+            }
+        }
+    }
+}
+
 /* A class may meet an interface with a method that it only inherits. */
 static bool find_overridden(Search *search, ClassInfo *class, Error *error) {
     if (!hierarchy_ancestors(search->hierarchy, class, &search->ancestors, error)) {
         return false;
     }
+    note_facades(search);
     bool adds_interfaces = class->supertype_names.count > 1;
     for (const ClassInfo *owner = class; owner && owner->origin == ORIGIN_INPUT;
          owner = adds_interfaces ? hierarchy_superclass(owner) : NULL) {
@@ -93,11 +113,12 @@ static bool may_be_synchronized(Search *search, ClassInfo *owner, MemberRef targ
     return false;
 }
 
-static bool fits(const Search *search, const ClassInfo *owner, const LockCall *row) {
+static bool fits(Search *search, const ClassInfo *owner, const LockCall *row) {
     if (!row->type || span_is(owner->name, row->type)) {
         return true;
     }
-    bool is_open = owner->origin == ORIGIN_MISSING;
+    bool is_open =
+        owner->origin == ORIGIN_MISSING || find_facade(search, owner->name, span_of(row->type), false);
     VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
         if (span_is((*ancestor)->name, row->type)) {
             return !span_is((*ancestor)->name, "java/lang/Object");
@@ -217,6 +238,7 @@ bool selection_add_locks(Selection *selection, Plan *plan, Error *error) {
     }
     HASH_CLEAR(hh, search.known);
     HASH_CLEAR(hh, search.overridden);
+    HASH_CLEAR(hh, search.facades);
     VEC_FINISH(&search.ancestors);
     buffer_finish(&search.key);
     return planned;

@@ -89,6 +89,18 @@ const LockCall *lock_table_next(MemberRef method, const LockCall *previous) {
     return NULL;
 }
 
+bool lock_table_has_type(Span type) {
+    if (!span_starts_with(type, "java/util/concurrent/")) {
+        return false;
+    }
+    for (const LockCall *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++) {
+        if (row->action != LOCK_CREATE && row->type && span_is(type, row->type)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *lock_call_head(const LockCall *call, MemberRef method, bool is_inside, Arena *arena) {
     if (call->action == LOCK_CALL || call->action == LOCK_METHOD || call->action == LOCK_STATIC_METHOD) {
         return arena_printf(arena, "%c-.%08x", call->action,

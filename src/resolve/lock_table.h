@@ -42,6 +42,7 @@ extern const LockCall LOCK_BLOCK, LOCK_BIN_BLOCK, LOCK_QUEUE_CALL, LOCK_SYNCHRON
 
 /* The next row after `previous` (NULL at first) for a method of that name and descriptor, or NULL. */
 const LockCall *lock_table_next(MemberRef method, const LockCall *previous);
+bool lock_table_has_type(Span type);
 
 /* A probe's description up to its site. `is_inside` if the probe is in the body of `method`. */
 const char *lock_call_head(const LockCall *call, MemberRef method, bool is_inside, Arena *arena);

@@ -79,6 +79,7 @@ static const LockCall *call_of(const LockProbes *probes, const Instruction *inst
     }
     /* An override or a bridge that passes its call on makes no new one. */
     bool passes_on = call->action != LOCK_CREATE && span_is(method->name, call->name) &&
+                     span_starts_with(method->descriptor, call->descriptor) &&
                      (instruction->opcode == OP_INVOKESPECIAL || method->kind == METHOD_BRIDGE);
     return passes_on || instruction->opcode == OP_INVOKESTATIC ? NULL : call;
 }

@@ -21,6 +21,7 @@ final class Lanes {
     private static final int SWEEP = 16;
 
     private final Recorder recorder;
+    private final ThreadIds threadIds = new ThreadIds();
     private final ThreadLocal<WeakReference<Lane>> local = new ThreadLocal<>();
     /** A shorter way than the thread-local, by the low bits of a platform thread's ID. */
     private static final Lane[] RECENT = new Lane[1024];
@@ -84,7 +85,7 @@ final class Lanes {
 
     private Lane assign(Thread thread) {
         boolean virtual = thread.getClass().getName().equals("java.lang.VirtualThread");
-        long id = virtual ? thread.getId() : platformId(thread);
+        long id = virtual ? thread.getId() : threadIds.of(thread);
         WeakReference<Thread> owner = new WeakReference<>(thread);
         Lane lane;
         synchronized (this) {
@@ -110,21 +111,6 @@ final class Lanes {
             RECENT[(int)id & (RECENT.length - 1)] = lane;
         }
         return lane;
-    }
-
-    /**
-     * Where a subclass overrides getId(), that is the application's code, and a negative number stands in.
-     */
-    private static long platformId(Thread thread) {
-        try {
-            Class<?> type = thread.getClass();
-            if (type == Thread.class || type.getMethod("getId").getDeclaringClass() == Thread.class) {
-                return thread.getId();
-            }
-        } catch (ReflectiveOperationException | LinkageError | RuntimeException unknown) {
-            // As if overridden.
-        }
-        return -2L - System.identityHashCode(thread);
     }
 
     /** Looks for an idle lane of the wanted kind. In a crowd, it gives up the other idle ones it meets. */

@@ -1,7 +1,8 @@
 package prfruntime.v1;
 
 /**
- * A part of the runtime that few programs need. It loads on first use, on a helper thread, as start-up does.
+ * Work that few programs need and that loads classes. It is done on first use, on a helper thread, as
+ * start-up is.
  */
 abstract class LatePart implements Runnable {
     private static final long PATIENCE_NANOS = 3_000_000_000L;

@@ -54,7 +54,6 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
     private long[] pooled;
     private int pooledUses;
     int pooledContentions;
-    private boolean isRecent = true;
 
     /** Under its monitor: the records of its contentions, and the probes of its events. */
     HashMap<LockWitnesses.Witness, Integer> contentions;
@@ -67,10 +66,8 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
     }
 
     @Override
-    public boolean isIdle() {
-        boolean wasRecent = isRecent;
-        isRecent = false;
-        return !wasRecent && row == 0 && state.owner == 0 && state.readers == 0 && state.views == 0;
+    public boolean isIdle(int sweep) {
+        return state.isIdle(sweep);
     }
 
     /** The account under which its contentions and events are shown. */
@@ -143,7 +140,7 @@ final class LockAccount implements LockTable.Value, IntConsumer, Consumer<Throwa
 
     /** Notes a use while it has no row, and tells whether to ask the ledger for one. */
     boolean isDue() {
-        isRecent = true;
+        state.isRecent = true;
         return pool == null || ++pooledUses == BUSY_USES;
     }
 

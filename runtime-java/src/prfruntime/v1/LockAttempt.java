@@ -11,8 +11,8 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
     LockAccount account;
     char action;
     String point;
-    /** The thread's contentions so far. */
-    int contentions;
+    /** The thread's contended time when it began. */
+    long contended;
     /** It ended with nothing to record but a hold, and so can stand for the thread's next operation. */
     boolean isSpare;
     long start;
@@ -42,7 +42,7 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
         this.account = account;
         this.action = action;
         this.point = point;
-        contentions = thread.contentions;
+        contended = thread.contended;
     }
 
     /** Most of these stores would change nothing, and each costs a collector barrier. */
@@ -54,7 +54,7 @@ final class LockAttempt implements IntConsumer, Consumer<Throwable>, ObjIntConsu
             point = where;
         }
         action = what;
-        contentions = thread.contentions;
+        contended = thread.contended;
         isSpare = excusesDelay = false;
         bin = 0;
         heldBefore = -1;

@@ -85,14 +85,15 @@ final class LockDelays {
     private void end(LockAttempt attempt, LockHistory history, long now, boolean timedOut) {
         LockThread me = attempt.thread;
         LockAccount account = attempt.account;
-        long delay = now - attempt.start;
+        long onOtherLocks = me.contended - attempt.contended;
+        long delay = now - attempt.start - onOtherLocks;
         if (attempt.foundTaken) {
             LockState.WAITERS.decrementAndGet(account.state);
         }
         me.isBusy = true;
         try {
             Prf.exit(attempt.frame, 0);
-            if (me.contentions != attempt.contentions) {
+            if (onOtherLocks > delay) {
                 return; // It wraps another lock, which has this delay.
             }
             if (attempt.followsLostHold && delay < STALL_FROM) {
@@ -131,7 +132,7 @@ final class LockDelays {
         if (account.row == 0) {
             ledger.admit(attempt.thread, account, attempt.point, true);
         }
-        attempt.thread.contentions++;
+        attempt.thread.contended += delay;
         account.add(LockAccount.CONTENTIONS, 1);
         account.add(LockAccount.CONTENTION_TIME, delay);
         if (!attempt.foundTaken) {

@@ -4,12 +4,16 @@ import java.util.Arrays;
 
 /**
  * Who held a lock lately, to name the one that a thread waited for. It keeps the latest hold of each order of
- * magnitude, so a long hold outlasts any number of short ones. Holders write it without a lock.
+ * magnitude, and the longest of those just before it, so a long hold outlasts shorter ones. Holders write it
+ * without a lock.
  */
 class LockHistory {
     /** Holds under 4 microseconds are not worth an allocation. */
     private static final int SHORTEST_BITS = 12;
     private static final int MAGNITUDES = 12;
+    private static final int KEPT = 2 * MAGNITUDES;
+    /** A hold is of no more interest once so many times its length have passed. */
+    private static final int STALE_AFTER = 8;
     private static final int OFTEN = 8;
     /** A writer looks at each of them. */
     private static final int MOST_READERS = 16;
@@ -50,6 +54,10 @@ class LockHistory {
             if (point != where) {
                 point = where;
             }
+        }
+
+        long length() {
+            return end - start;
         }
 
         Hold copy() {
@@ -140,10 +148,17 @@ class LockHistory {
     private void keep(Hold hold) {
         Hold[] holds = byLength;
         if (holds == null) {
-            byLength = holds = new Hold[MAGNITUDES];
+            byLength = holds = new Hold[KEPT];
         }
-        int bits = 63 - Long.numberOfLeadingZeros(hold.end - hold.start) - SHORTEST_BITS;
-        holds[Math.max(0, Math.min(bits / 2, MAGNITUDES - 1))] = hold;
+        int bits = 63 - Long.numberOfLeadingZeros(hold.length()) - SHORTEST_BITS;
+        int place = 2 * Math.max(0, Math.min(bits / 2, MAGNITUDES - 1));
+        Hold latest = holds[place];
+        Hold longest = holds[place + 1];
+        if (latest != null && (longest == null || latest.length() > longest.length() ||
+                               hold.end - longest.end > STALE_AFTER * longest.length())) {
+            holds[place + 1] = latest;
+        }
+        holds[place] = hold;
     }
 
     /**
@@ -157,12 +172,12 @@ class LockHistory {
         long most = wasFree ? 0 : (start - end) / (contentions == OFTEN ? 1 : 16);
         Hold[] holds = byLength;
         Hold[] readers = ofReaders;
-        int count = MAGNITUDES + 2 + (readers == null ? 0 : readers.length);
-        for (int i = holds == null ? MAGNITUDES : 0; i < count; i++) {
-            Hold hold = i < MAGNITUDES        ? holds[i]
-                        : i == MAGNITUDES     ? exclusive
-                        : i == MAGNITUDES + 1 ? shared
-                                              : readers[i - MAGNITUDES - 2];
+        int count = KEPT + 2 + (readers == null ? 0 : readers.length);
+        for (int i = holds == null ? KEPT : 0; i < count; i++) {
+            Hold hold = i < KEPT        ? holds[i]
+                        : i == KEPT     ? exclusive
+                        : i == KEPT + 1 ? shared
+                                        : readers[i - KEPT - 2];
             if (hold != null && hold.point != null && hold.name != null && hold.thread != waiter.number &&
                 hold.bin == bin && (mindsSharers || !hold.isShared)) {
                 long overlap = (hold.isOpen ? end : hold.end) - start - Math.max(hold.start - start, 0);

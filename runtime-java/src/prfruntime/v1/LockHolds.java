@@ -50,6 +50,9 @@ final class LockHolds {
             share.row = ledger.privateRow(account);
             share.hold = account.kind == LockAccount.READ ? account.state.addReader() : null;
         }
+        if (account.kind == LockAccount.SEMAPHORE && account.row == 0) {
+            share.pin();
+        }
         share.depth = 1;
         share.since = now;
         share.bin = bin;
@@ -128,6 +131,7 @@ final class LockHolds {
             }
             return;
         }
+        share.unpin();
         String site = siteOf(me, share, now);
         if (share.hold == null) {
             history(account, share.bin).noteSharedEnd(me, site, share.since, share.bin, now);
@@ -141,33 +145,52 @@ final class LockHolds {
         add(share, LockAccount.ENDED, 1);
     }
 
+    /** A lock of the application's own that took another on the way is only a wrapper of that one. */
+    static void noteWrapped(LockAttempt attempt) {
+        LockThread me = attempt.thread;
+        LockThread.Share share = me.openShare(attempt.account);
+        LockAccount last = me.lastTaken;
+        if (share != null && share.depth == 1) {
+            boolean wraps = last != null && last.state.owner == me.number &&
+                            last.state.exclusive.start - attempt.start >= 0;
+            share.wrapped = wraps ? last : null;
+        }
+    }
+
     /** A wait gives the lock up, however often it was taken. */
     void interrupt(LockAttempt wait, LockAccount held) {
         LockThread me = wait.thread;
         LockState state = held.state;
-        LockThread.Share share = held.kind == LockAccount.CUSTOM ? me.openShare(held) : null;
         if (held.isExclusive && state.owner == me.number) {
+            LockState.PINS.incrementAndGet(state);
             wait.depth = state.depth;
             wait.holdPoint = state.exclusive.point;
             nameSite(me, state, wait.start);
             held.endHold(wait.start);
-        } else if (share != null) {
-            state.noteSharedEnd(me, share.point, share.since, 0, wait.start);
+        }
+        for (LockThread.Share share = null; (share = me.nextGivenUpWith(held, share)) != null;) {
+            LockState custom = share.account.state;
+            LockState.PINS.incrementAndGet(custom);
+            custom.noteSharedEnd(me, share.point, share.since, 0, wait.start);
             add(share, LockAccount.HOLD_TIME, wait.start - share.since);
-            LockState.READERS.decrementAndGet(state);
+            LockState.READERS.decrementAndGet(custom);
         }
     }
 
     void resume(LockAttempt wait, long now) {
+        LockThread me = wait.thread;
         LockAccount held = wait.account;
-        LockThread.Share share = held.kind == LockAccount.CUSTOM ? wait.thread.openShare(held) : null;
         if (wait.depth > 0) {
-            held.state.take(wait.thread, wait.holdPoint, now, wait.depth);
+            held.state.take(me, wait.holdPoint, now, wait.depth);
             held.addAsOwner(LockAccount.ENDED, -1);
-        } else if (share != null) {
+            LockState.PINS.decrementAndGet(held.state);
+        }
+        for (LockThread.Share share = null; (share = me.nextGivenUpWith(held, share)) != null;) {
+            LockState custom = share.account.state;
             share.since = now;
-            LockState.READERS.incrementAndGet(held.state);
-            held.state.noteShared(wait.thread, share.point, now, 0);
+            LockState.READERS.incrementAndGet(custom);
+            custom.noteShared(me, share.point, now, 0);
+            LockState.PINS.decrementAndGet(custom);
         }
     }
 }

@@ -14,6 +14,9 @@ final class LockLedger {
     /** So many contentions earn a row however full the pool is. */
     private static final int HOT_CONTENTIONS = 100;
 
+    /** Whether any lock was ever recorded. Until then, level off need not look for holds. */
+    boolean isUsed;
+
     private final LockRoom quiet, contended, hot, pooled;
     private final HashMap<String, Pool> pools = new HashMap<>();
     private final Pool other = new Pool(null, ' ', null);
@@ -55,6 +58,7 @@ final class LockLedger {
 
     /** Gives a lock a row of its own if there is room, and else a pool. */
     void admit(LockThread me, LockAccount account, String point, boolean isContended) {
+        isUsed = true;
         if (!isInReach()) {
             account.join(other);
             return;

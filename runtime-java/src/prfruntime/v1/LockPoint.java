@@ -44,6 +44,11 @@ final class LockPoint {
         return action == EXIT || action == RELEASE || action == EXIT_BIN || action == DROP;
     }
 
+    static boolean mayChangeHold(char action) {
+        return action == ENTER || action == WAIT || action == ACQUIRE || action == TRY || action == AWAIT ||
+            action == UPGRADE || action == DOWNGRADE;
+    }
+
     static char side(String point) {
         return point.charAt(1);
     }

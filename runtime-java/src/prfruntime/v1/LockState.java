@@ -8,6 +8,8 @@ final class LockState extends LockHistory {
         AtomicIntegerFieldUpdater.newUpdater(LockState.class, "readers");
     static final AtomicIntegerFieldUpdater<LockState> WAITERS =
         AtomicIntegerFieldUpdater.newUpdater(LockState.class, "waiters");
+    static final AtomicIntegerFieldUpdater<LockState> PINS =
+        AtomicIntegerFieldUpdater.newUpdater(LockState.class, "pins");
 
     /** How its name begins: AQS, STAMP, LOCK, MON or CHM. */
     final String family;
@@ -36,10 +38,33 @@ final class LockState extends LockHistory {
     /** A bit for each view that leads here. */
     int views;
 
+    /** The waits and permits that must find it again when they end. */
+    volatile int pins;
+    /** It was used since the last sweep. */
+    boolean isRecent = true;
+    private int lastSweep;
+    private boolean isIdle;
+
     LockState(String family, String type, boolean isReentrant) {
         this.family = family;
         this.type = type;
         this.isReentrant = isReentrant;
+    }
+
+    /** A sweep gets one answer for the lock and all its views, so that they stay or go together. */
+    boolean isIdle(int sweep) {
+        if (sweep != lastSweep) {
+            lastSweep = sweep;
+            isIdle = !isRecent && key == Key.NONE && (owner | readers | waiters | pins) == 0;
+            isRecent = false;
+        }
+        return isIdle;
+    }
+
+    /** For a thread that has got the lock, and so knows that the last writer's release was not seen. */
+    void forgetOwner() {
+        owner = 0;
+        exclusive.isOpen = false;
     }
 
     boolean hasReaders() {

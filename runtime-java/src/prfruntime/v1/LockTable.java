@@ -15,10 +15,11 @@ final class LockTable<V extends LockTable.Value> {
     private volatile Entry<V>[] buckets = newBuckets(256);
     private int size;
     private int nextSweep = 256;
+    private int sweeps;
 
     interface Value {
-        /** Whether little is lost by forgetting it. Each sweep of a crowded table asks once. */
-        boolean isIdle();
+        /** Whether little is lost by forgetting it. Each sweep of a crowded table asks, with its number. */
+        boolean isIdle(int sweep);
     }
 
     static final class Entry<V> extends WeakReference<Object> {
@@ -91,10 +92,11 @@ final class LockTable<V extends LockTable.Value> {
         Entry<V>[] table = newBuckets(2 * Integer.highestOneBit(size));
         boolean isCrowded = size > CROWD;
         size = 0;
+        sweeps++;
         for (Entry<V> entry : buckets) {
             for (Entry<V> next; entry != null; entry = next) {
                 next = entry.next;
-                if (entry.get() == null || (isCrowded && entry.value.isIdle())) {
+                if (entry.get() == null || (isCrowded && entry.value.isIdle(sweeps))) {
                     entry.isDropped = true;
                     entry.next = null;
                 } else {

@@ -4,7 +4,11 @@ import java.util.Arrays;
 
 /** What the lock profiler knows of one thread. Only that thread changes it. */
 final class LockThread implements LockTable.Value {
-    private static final int MOST_SHARES = 64;
+    /**
+     * Beyond these, the oldest is given up: a release may have no probe, and permits and stamps need not
+     * come back.
+     */
+    private static final int MOST_SHARES = 1024, MOST_PERMITS = 64;
     /** So many shares are kept when they end, for the rows that they may have earned. */
     private static final int KEPT_SHARES = 8;
     private static final Share[] NO_SHARES = {};
@@ -15,7 +19,8 @@ final class LockThread implements LockTable.Value {
     String name = "";
     /** It is inside the profiler, or must never be delayed by it. */
     boolean isBusy;
-    int contentions;
+    /** The time of its contentions so far. */
+    long contended;
 
     /** The two monitors and the two locks that it used last. Hashing a locked object is slow. */
     LockTable.Entry<LockAccount> monitor, earlierMonitor, lock, earlierLock;
@@ -52,6 +57,21 @@ final class LockThread implements LockTable.Value {
         int row;
         /** Its place in the history, if it is a busy reader. */
         LockHistory.Hold hold;
+        /** Of a custom lock: the lock that it forwards to, or null. */
+        LockAccount wrapped;
+        private boolean pins;
+
+        void pin() {
+            LockState.PINS.incrementAndGet(account.state);
+            pins = true;
+        }
+
+        void unpin() {
+            if (pins) {
+                pins = false;
+                LockState.PINS.decrementAndGet(account.state);
+            }
+        }
     }
 
     LockThread(int number, long id) {
@@ -60,7 +80,7 @@ final class LockThread implements LockTable.Value {
     }
 
     @Override
-    public boolean isIdle() {
+    public boolean isIdle(int sweep) {
         return false;
     }
 
@@ -89,32 +109,60 @@ final class LockThread implements LockTable.Value {
         return null;
     }
 
-    /** One that is not open. The oldest is given up if too many are, as permits need not come back. */
-    Share freeShare(LockAccount account) {
-        int spare = -1;
-        for (int i = shareCount - 1; i >= 0; i--) {
+    /** The custom locks that a wait on {@code held} gives up, one after the other. */
+    Share nextGivenUpWith(LockAccount held, Share previous) {
+        boolean isPast = previous == null;
+        for (int i = 0; i < shareCount; i++) {
             Share share = shares[i];
-            if (share.depth > 0 && share.account == account) {
-                break; // The new one must come after it.
-            }
-            if (share.depth == 0 && share.account == account) {
+            if (isPast && share.depth > 0 && share.account.kind == LockAccount.CUSTOM &&
+                (share.account == held || share.wrapped == held)) {
                 return share;
             }
+            isPast |= share == previous;
         }
-        for (int i = 0; i < shareCount && shareCount >= KEPT_SHARES; i++) {
-            if (shares[i].depth == 0 && (spare < 0 || shares[i].uses < shares[spare].uses)) {
-                spare = i;
+        return null;
+    }
+
+    /** One that is not open. */
+    Share freeShare(LockAccount account) {
+        for (int i = shareCount - 1; i >= 0; i--) {
+            Share share = shares[i];
+            if (share.account == account) {
+                if (share.depth == 0) {
+                    return share;
+                }
+                break; // The new one must come after it.
             }
         }
         Share share = new Share();
         share.account = account;
-        if (spare >= 0 || shareCount == MOST_SHARES) {
-            spare = Math.max(spare, 0);
+        for (int spare; shareCount >= KEPT_SHARES && (spare = leastNeeded()) >= 0;) {
+            shares[spare].unpin();
             System.arraycopy(shares, spare + 1, shares, spare, --shareCount - spare);
-        } else if (shareCount == shares.length) {
+            shares[shareCount] = null;
+        }
+        if (shareCount == shares.length) {
             shares = Arrays.copyOf(shares, Math.max(2, 2 * shareCount));
         }
         shares[shareCount++] = share;
         return share;
+    }
+
+    /** The place of a share to give up, or -1. */
+    private int leastNeeded() {
+        int closed = -1;
+        int oldestPermit = -1;
+        int permits = 0;
+        for (int i = 0; i < shareCount; i++) {
+            if (shares[i].depth == 0) {
+                closed = closed < 0 || shares[i].uses < shares[closed].uses ? i : closed;
+            } else if (!shares[i].account.state.isReentrant && permits++ == 0) {
+                oldestPermit = i;
+            }
+        }
+        return closed >= 0          ? closed
+        : permits >= MOST_PERMITS   ? oldestPermit
+        : shareCount == MOST_SHARES ? 0
+                                    : -1;
     }
 }

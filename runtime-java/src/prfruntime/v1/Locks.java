@@ -37,8 +37,7 @@ class Locks implements BiFunction<Object, String, Object> {
     public final Object apply(Object lock, String point) {
         try {
             char action = LockPoint.action(point);
-            // A hold that was seen to begin is ended at any level.
-            if (isOff() && !LockPoint.endsHold(action)) {
+            if (isOff() && !continuesHold(lock, action)) {
                 return null;
             }
             if (action == LockPoint.CALL ? calls.isPlain(lock, point) : lock == null) {
@@ -89,6 +88,28 @@ class Locks implements BiFunction<Object, String, Object> {
 
     final boolean isOff() {
         return (recorder.control() & Control.LEVEL) == 0;
+    }
+
+    /** A hold that was seen to begin is followed to its end at any level, through reentries and waits. */
+    private boolean continuesHold(Object lock, char action) {
+        if (lock == null || !ledger.isUsed) {
+            return false;
+        }
+        if (LockPoint.endsHold(action) || !LockPoint.mayChangeHold(action)) {
+            return LockPoint.endsHold(action);
+        }
+        LockThread me = threads.current();
+        if (me.isBusy) {
+            return false;
+        }
+        if (action == LockPoint.AWAIT && me.lastTaken != null && me.lastTaken.state.owner == me.number) {
+            return true;
+        }
+        LockAccount account = action == LockPoint.ENTER || action == LockPoint.WAIT
+                                  ? directory.monitor(me, lock, false)
+                                  : directory.lock(me, lock, false);
+        return account != null && (account.state.owner == me.number || me.openShare(account) != null ||
+                                   me.openShare(account.state.read) != null);
     }
 
     final void miss() {
@@ -314,7 +335,13 @@ class Locks implements BiFunction<Object, String, Object> {
             if (attempt.action == LockPoint.UPGRADE && me.openShare(state.read) != null) {
                 holds.end(me, state.read, attempt.point);
             }
+            if (account.kind == LockAccount.READ && !isMine && state.owner != 0) {
+                state.forgetOwner();
+            }
             holds.begin(me, account, attempt.point, now, attempt.bin);
+            if (account.kind == LockAccount.CUSTOM) {
+                LockHolds.noteWrapped(attempt);
+            }
         }
     }
 }
