@@ -10,6 +10,7 @@ from runtime_harness import branch_counts, counts
     [
         ("hook", "called\n"),
         ("interrupted", "called\ntrue\n"),
+        ("interrupted-meanwhile", "called\ntrue\n"),
         ("permit", "called\n"),
         ("smallest-stack", "called\n"),
         ("threads", "called\nThread-0\n"),

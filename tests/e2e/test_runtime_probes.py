@@ -1,6 +1,9 @@
 """The probes' contract, with calls written by hand."""
 
-from harness import RUNTIME_JAR, class_path, dump, report
+import re
+
+import pytest
+from harness import RUNTIME_JAR, class_path, default_jdk, dump, report, run
 
 INNER = "p.Hand.inner(int,java.lang.String[])"
 
@@ -28,3 +31,11 @@ def test_tokens_make_double_and_missed_exits_harmless(jdk, program, tmp_path):
     }
     assert rows["p.Hand.outer()"]["total_ns"] == rows["p.Hand.outer()"]["self_ns"] + rows[INNER]["total_ns"]
     assert b"secret" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
+
+
+@pytest.mark.parametrize("method", ["Lane.enter", "Lane.exit", "Locks.apply", "LockDelays.outOfLine"])
+def test_the_large_probes_are_too_long_for_hotspot_to_inline(method):
+    owner, name = method.split(".")
+    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", RUNTIME_JAR, f"prfruntime.v1.{owner}")
+    code = next(part for part in listing.stdout.split("\n\n") if f" {name}(" in part)
+    assert max(map(int, re.findall(r"^ +(\d+): [a-z]", code, re.MULTILINE))) >= 325

@@ -93,3 +93,20 @@ def test_adaptive_counts_every_call_and_marks_estimated_times(app):
     assert app.paths()["branch/fail"]["errors"] == 20_000
     text = app.trace("report")
     assert "~" in text.stdout and "-Dprf.adaptive" not in text.stderr
+
+
+@pytest.mark.parametrize("work, is_quiet", [("traced", True), ("untraced", False)])
+def test_adaptive_quietens_a_seldom_called_method_only_on_a_busy_thread(app, work, is_quiet):
+    app.run("Script", f"leaves-in-{work}-work 3000", adaptive="true")
+
+    leaf = app.rows()["leaf"]
+    assert (leaf["calls"], leaf["estimated"]) == (3000, is_quiet)
+
+
+@pytest.mark.parametrize("one_in, timed", [(1, range(200_000, 200_001)), (1000, range(1, 100_000))])
+def test_adaptive_times_the_outermost_call_unless_recursion_is_rare(app, one_in, timed):
+    app.run("Script", f"descents {one_in}", adaptive="true")
+
+    row = app.rows()["descend"]
+    assert (row["calls"], row["estimated"]) == (200_000 + 10 * 200_000 // one_in, True)
+    assert app.paths()["descend"]["calls"] in timed

@@ -2,6 +2,7 @@ import app.Work;
 import java.io.File;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /** Fires the JVM's first probe in an awkward place, and prints what the application can see afterwards. */
@@ -30,6 +31,23 @@ public final class FirstProbe {
             break;
         case "hook":
             Runtime.getRuntime().addShutdownHook(new Thread(FirstProbe::callOften));
+            break;
+        case "interrupted-meanwhile":
+            Thread main = Thread.currentThread();
+            AtomicBoolean hasReturned = new AtomicBoolean();
+            Thread interrupter = new Thread(() -> {
+                while (main.getState() != Thread.State.TIMED_WAITING && !hasReturned.get()) {
+                    Thread.yield();
+                }
+                main.interrupt();
+            });
+            interrupter.start();
+            callOften();
+            hasReturned.set(true);
+            while (interrupter.isAlive()) {
+                Thread.yield();
+            }
+            System.out.println(Thread.interrupted());
             break;
         case "interrupted":
             Thread.currentThread().interrupt();

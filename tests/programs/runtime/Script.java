@@ -47,6 +47,18 @@ public final class Script {
         case "spin":
             Work.spin(number * 1_000_000L);
             break;
+        case "leaves-in-traced-work":
+        case "leaves-in-untraced-work":
+            for (int i = 0; i < number; i++) {
+                Work.leaf(i);
+                work(words[0].equals("leaves-in-traced-work"));
+            }
+            break;
+        case "descents": // One in so many goes ten calls deeper.
+            for (int i = 0; i < 200_000; i++) {
+                Work.descend(i % number == 0 ? 10 : 0);
+            }
+            break;
         case "mostly-quick":
             Work.outer(() -> {
                 branches(number);
@@ -88,6 +100,15 @@ public final class Script {
     private static void branches(int count) {
         for (int i = 1; i <= count; i++) {
             Work.branch(i);
+        }
+    }
+
+    /** For 200 microseconds. */
+    private static void work(boolean isTraced) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < 200_000;) {
+            if (isTraced) {
+                Work.spin(5_000);
+            }
         }
     }
 

@@ -19,6 +19,8 @@ abstract class CallStack extends EventWriter {
     long silentControl = NEVER;
     /** Like {@link #spent}, for CPU time. */
     long cpuSpent;
+    /** Those that ended the long way, as all do under {@code prf.adaptive}. */
+    long timedCalls;
     /** Outermost constructors that are set aside. They need this lane when they resume. */
     int absentRoots;
 
@@ -54,14 +56,14 @@ abstract class CallStack extends EventWriter {
     }
 
     final Frame begin(String probe, long control, Request request) {
-        Slot known = knownSlot(probe);
+        Slot known = knownSlot(probe, probe.hashCode());
         Slot slot = known != null ? known : addSlot(probe, recorder.catalog);
         closeShortWays();
         catchUp();
         int state = frames[depth].is(Frame.DELEGATING) ? Constructors.admit(this, slot) : 0;
         state |= Frame.OPEN | (virtual && depth == 0 ? Frame.BORROWS : 0);
         Frame frame = nextFrame();
-        slot.adapt(control);
+        slot.adapt(control, this);
         state |= slot.isSilent() ? slot.sampler.begin(frame) : writeEntry(frame, slot, control, request);
         frames[depth].state |= ((state & Frame.DELEGATE) != 0 ? Frame.DELEGATED : 0) |
                                ((state & Frame.SILENT) != 0 ? Frame.HIDES : 0);

@@ -8,6 +8,9 @@ import java.lang.ref.WeakReference;
  *
  * <p>The clock waits for the instructions before it, so each one here shows in the cost of a call. Whatever
  * is rare leaves by a call at the end, which keeps the compiler from saving registers for it on the way.
+ *
+ * <p>Both methods stay over 325 bytes long, so that HotSpot does not inline them. A copy in each traced
+ * method would take it seconds to compile, and crowd the application's own code out of inlining.
  */
 final class Lane extends CallStack {
     /** What a thread-local holds: a JDK type, so that the thread does not keep our class loader alive. */
@@ -30,88 +33,77 @@ final class Lane extends CallStack {
         return !virtual || borrower == Thread.currentThread().getId();
     }
 
-    Frame enter(String probe, long control) {
-        if (control == timedControl) {
+    /** Begins a call on the calling thread's lane. */
+    static Frame enter(Lanes lanes, String probe, int hash, long control) {
+        Lane lane = lanes.current();
+        if (lane == null) {
+            return null;
+        }
+        if (control == lane.timedControl) {
             long now = System.nanoTime();
-            Slot slot = knownSlot(probe);
-            Frame frame = frames[depth + 1];
-            if (slot != null && frame != null && hasRoom() && fitsShortEntry(slot.id, now)) {
-                if (timedState != Frame.OPEN) {
-                    frame.rewindTo = rewindPoint();
+            Slot slot = lane.knownSlot(probe, hash);
+            Frame frame = lane.frames[lane.depth + 1];
+            if (slot != null && frame != null && lane.hasRoom() && lane.fitsShortEntry(slot.id, now)) {
+                if (lane.timedState != Frame.OPEN) {
+                    frame.rewindTo = lane.rewindPoint();
                 }
-                writeShortEntry(slot.id, now);
+                lane.writeShortEntry(slot.id, now);
                 frame.start = now;
-                frame.mark = spent;
+                frame.mark = lane.spent;
                 frame.slot = slot.index;
-                frame.state = timedState;
+                frame.state = lane.timedState;
                 slot.open++;
-                depth++;
+                lane.depth++;
                 return frame;
             }
-        } else if (control == silentControl) {
-            Slot slot = knownSlot(probe);
-            Frame frame = frames[depth + 1];
+        } else if (control == lane.silentControl) {
+            Slot slot = lane.knownSlot(probe, hash);
+            Frame frame = lane.frames[lane.depth + 1];
             if (slot != null && frame != null && slot.skips > 0 && slot.open >= slot.silentFrom) {
                 slot.row.addUntimed(1);
                 slot.skips--;
-                frame.mark = spent;
+                frame.mark = lane.spent;
                 frame.slot = slot.index;
                 frame.state = Frame.OPEN | Frame.SILENT;
                 slot.open++;
-                depth++;
+                lane.depth++;
                 return frame;
             }
         }
-        return begin(probe, control, null);
+        return lane.begin(probe, control, null);
     }
 
     void exit(Frame frame, int line) {
         int state = frame.state & ~(Frame.REACHED | Frame.DELEGATE);
-        if (state == Frame.OPEN) {
-            exitPlain(frame, line);
-        } else if (state == (Frame.OPEN | Frame.SILENT) && frame.depth == depth && isMine()) {
+        if (state == (Frame.OPEN | Frame.SILENT) && frame.depth == depth && isMine()) {
             Slot slot = slots[frame.slot];
             spent = frame.mark + slot.estimate;
             frame.state = 0;
             slot.open--;
             depth--;
-        } else if ((state & ~Frame.HIDES) == (Frame.OPEN | Frame.TENTATIVE)) {
-            exitTentative(frame, line);
-        } else {
-            end(frame, line, null);
+            return;
         }
-    }
-
-    private void exitPlain(Frame frame, int line) {
+        if (state != Frame.OPEN && (state & ~Frame.HIDES) != (Frame.OPEN | Frame.TENTATIVE)) {
+            end(frame, line, null);
+            return;
+        }
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
-        if (slot.plainRow != null && frame.depth == depth && isMine() && hasRoom() && fitsShortExit(now)) {
-            writeShortExit(line, now);
-            tally(frame, slot, now);
-        } else {
-            end(frame, line, null);
-        }
-    }
-
-    private void exitTentative(Frame frame, int line) {
-        long now = System.nanoTime();
-        Slot slot = slots[frame.slot];
-        if (slot.plainRow != null && frame.depth == depth && isMine() && now - time >= 0 &&
-            now - frame.start < recorder.threshold()) {
-            discard(frame, now);
-            tally(frame, slot, now);
-        } else {
-            end(frame, line, null);
-        }
-    }
-
-    /** The histogram comes last: its address is known late, and loads after a store there would wait. */
-    private void tally(Frame frame, Slot slot, long now) {
         long duration = now - frame.start;
+        boolean isUsual = slot.plainRow != null && frame.depth == depth && isMine();
+        if (isUsual && state == Frame.OPEN && hasRoom() && fitsShortExit(now)) {
+            writeShortExit(line, now);
+        } else if (isUsual && state != Frame.OPEN && now - time >= 0 && duration < recorder.threshold()) {
+            discard(frame, now);
+        } else {
+            end(frame, line, null);
+            return;
+        }
         long self = frame.mark + duration - spent;
         spent += self;
         frame.state = 0;
         depth--;
+        // The histogram comes last: its address is known late, and loads after a store there would wait.
         try {
             slot.plainRow.add(duration, self, --slot.open > 0);
         } catch (VirtualMachineError exhausted) {

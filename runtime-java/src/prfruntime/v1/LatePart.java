@@ -50,7 +50,7 @@ abstract class LatePart implements Runnable {
             }
         }
         while (!loaded && System.nanoTime() - deadline < 0) {
-            Thread.yield();
+            Prf.pause();
         }
         return loaded;
     }

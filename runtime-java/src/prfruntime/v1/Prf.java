@@ -146,9 +146,8 @@ public final class Prf implements Runnable, Function<String, Object> {
         if (current == spawner || current == starter || current == assistant) {
             return null; // Our own work reached traced code: a class loader, say.
         }
-        // Yielding, unlike parking or joining, leaves the thread's permit and interrupt status alone.
         while (recorder == null && (spawned ? System.nanoTime() - deadline < 0 : spawn(current))) {
-            Thread.yield();
+            pause();
         }
         synchronized (Prf.class) {
             if (recorder == null) {
@@ -157,6 +156,25 @@ public final class Prf implements Runnable, Function<String, Object> {
             }
         }
         return recorder;
+    }
+
+    /**
+     * Leaves the processor to a helper for a moment. Parking would use up the thread's permit, and a subclass
+     * may override what restores an interrupt.
+     */
+    static void pause() {
+        Thread current = Thread.currentThread();
+        if (current.getClass() != Thread.class || current.isInterrupted()) {
+            Thread.yield();
+            return;
+        }
+        try {
+            synchronized (Prf.class) {
+                Prf.class.wait(1);
+            }
+        } catch (InterruptedException meanwhile) {
+            current.interrupt();
+        }
     }
 
     /** Whether to go on waiting. After a failure, the next probe tries again. */

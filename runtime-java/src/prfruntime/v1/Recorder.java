@@ -45,8 +45,7 @@ final class Recorder implements Function<String, Object>, LongConsumer, Supplier
             return null;
         }
         try {
-            Lane lane = lanes.current();
-            return lane == null ? null : lane.enter(probe, control);
+            return Lane.enter(lanes, probe, probe.hashCode(), control);
         } catch (OutOfMemoryError full) {
             accept(1);
             return null;

@@ -1,17 +1,24 @@
 package prfruntime.v1;
 
 /**
- * {@code prf.adaptive} for one method on one lane. While the method is hot and tiny, its calls are silent:
- * they are counted, leave no events, and about one in 128 is timed. That sample gives the others their time.
+ * {@code prf.adaptive} for one method on one lane. While the lane is hot and the method tiny, its calls are
+ * silent: they are counted, leave no events, and about one in 128 is timed. That sample gives the others
+ * their time.
  */
 final class Sampler {
     private static final int WINDOW_CALLS = 512;
-    /** Hot: a window's calls came within this time. */
-    private static final long HOT_NANOS = 50_000_000;
+    /**
+     * Hot: the lane timed a call, of any method, at least this often. A thousand tiny methods together cost
+     * as much as one that is called a thousand times as often.
+     */
+    private static final long HOT_INTERVAL_NANOS = 100_000;
     /** Tiny: below this on average. It stays silent up to twice as much. */
     private static final long TINY_NANOS = 1_000;
     /** A sample this long is more likely a pause than typical, so it stands only for itself. */
     private static final long SLOW_NANOS = 20_000;
+    /** Recursive: more than one call in so many is inside another. */
+    private static final int RECURSIVE_SHARE = 8;
+    private static final int SAMPLE_BITS = 7;
     private static final int FRACTION_BITS = 8;
     /** A moving average gives each new value one part in so many. */
     private static final int INERTIA = 8;
@@ -19,6 +26,7 @@ final class Sampler {
     boolean silent;
 
     private final Slot slot;
+    private final CallStack lane;
     /** Less the slot's remaining skips, the silent calls that have no time yet. */
     private int granted;
     private int random;
@@ -26,11 +34,15 @@ final class Sampler {
     private long meanDuration;
     private long meanSelf;
     private long clockCost;
-    private int windowCalls;
-    private long windowTime;
+    // The window. Inner calls are those inside another call of the method.
+    private int observed;
+    private int allCalls, innerCalls;
+    private long allTime, innerTime;
     private long windowStart;
+    private long timedBeforeWindow;
 
-    Sampler(Slot slot) {
+    Sampler(Slot slot, CallStack lane) {
+        this.lane = lane;
         this.slot = slot;
         random = slot.id;
     }
@@ -54,7 +66,7 @@ final class Sampler {
         slot.row.addUntimed(1);
         // At random, so as not to fall in step with a pattern in the calls.
         random = random * 1_664_525 + 1_013_904_223;
-        slot.skips = random >>> 24;
+        slot.skips = random >>> 31 - SAMPLE_BITS;
         granted += slot.skips + 1;
         return Frame.SILENT | Frame.SAMPLE;
     }
@@ -77,27 +89,43 @@ final class Sampler {
                               slot.open > 1);
             granted -= calls;
         }
-        observe(measured, now);
+        observe(measured, 1 << SAMPLE_BITS, now);
     }
 
     private static long whole(long fixedPoint) {
         return Math.max(fixedPoint + (1 << FRACTION_BITS - 1), 0) >> FRACTION_BITS;
     }
 
-    /** Takes note of a timed call, and after each window of them decides whether the next are silent. */
-    void observe(long measured, long now) {
-        slot.silentFrom |= slot.open > 1 ? 1 : 0;
-        windowTime += slot.open > slot.silentFrom ? measured : 0;
-        if (++windowCalls == WINDOW_CALLS) {
-            long mean = windowTime / WINDOW_CALLS;
-            if (silent ? mean < 2 * TINY_NANOS : mean < TINY_NANOS && now - windowStart < HOT_NANOS) {
-                silent = true;
-            } else {
-                stop();
-            }
-            windowCalls = 0;
-            windowTime = 0;
+    /**
+     * Takes note of a timed call that stands for so many. After each window of them, it decides whether the
+     * next are silent.
+     */
+    void observe(long measured, int weight, long now) {
+        if (slot.open > 1) {
+            innerCalls += weight;
+            innerTime += measured * weight;
+        }
+        allCalls += weight;
+        allTime += measured * weight;
+        if (observed++ == 0) {
             windowStart = now;
+            timedBeforeWindow = lane.timedCalls;
+        } else if (observed == WINDOW_CALLS) {
+            decide(now);
+            observed = innerCalls = allCalls = 0;
+            innerTime = allTime = 0;
+        }
+    }
+
+    private void decide(long now) {
+        boolean isRecursive = innerCalls * RECURSIVE_SHARE > allCalls;
+        long mean = isRecursive ? innerTime / innerCalls : allTime / allCalls;
+        boolean isHot = now - windowStart < (lane.timedCalls - timedBeforeWindow) * HOT_INTERVAL_NANOS;
+        slot.silentFrom = (byte)(isRecursive ? 1 : 0);
+        if (silent ? mean < 2 * TINY_NANOS : mean < TINY_NANOS && isHot) {
+            silent = true;
+        } else {
+            stop();
         }
     }
 

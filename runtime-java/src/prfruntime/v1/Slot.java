@@ -1,6 +1,6 @@
 package prfruntime.v1;
 
-/** What one lane knows about one method. */
+/** What one lane knows about one method. It is small, as 100,000 waiting threads have some each. */
 final class Slot {
     /** So many calls earn a row that needs no lock. */
     private static final int BUSY_CALLS = 256;
@@ -15,13 +15,13 @@ final class Slot {
     Row row;
     /** The row, if it is private and no sampler has to see the calls. */
     Row plainRow;
-    private int sharedCalls;
+    private short sharedCalls;
 
     Sampler sampler;
     /** So many more calls may be silent before the next sample. */
     int skips;
     /** 1 for a recursive method: its outermost call holds all of its time, and so is always timed. */
-    int silentFrom;
+    byte silentFrom;
     /** The duration of a silent call. */
     int estimate;
 
@@ -34,10 +34,10 @@ final class Slot {
     }
 
     /** Follows {@code prf.adaptive}, which may change at any time. */
-    void adapt(long control) {
+    void adapt(long control, CallStack lane) {
         if ((control & Control.ADAPTIVE) != 0) {
             if (sampler == null && !row.shared) {
-                sampler = new Sampler(this);
+                sampler = new Sampler(this, lane);
                 plainRow = null;
             }
         } else if (sampler != null) {
@@ -64,8 +64,9 @@ final class Slot {
                 sharedCalls = 0;
             }
         }
+        lane.timedCalls++;
         if (sampler != null) {
-            sampler.observe(duration, now);
+            sampler.observe(duration, 1, now);
         }
         Row target = row;
         if (target.shared) {

@@ -5,14 +5,14 @@ import java.util.Arrays;
 /** A lane's slots, by probe and by index. Lane inherits this part, which spares every probe a load. */
 abstract class Slots {
     /** Open addressing, at most half full. */
-    private Slot[] byProbe = new Slot[8];
-    Slot[] slots = new Slot[4];
+    private Slot[] byProbe = new Slot[4];
+    Slot[] slots = new Slot[2];
     private int count;
 
     /** Null unless this very string was added. */
-    final Slot knownSlot(String probe) {
+    final Slot knownSlot(String probe, int hash) {
         Slot[] table = byProbe;
-        for (int place = placeOf(probe);; place++) {
+        for (int place = placeOf(hash);; place++) {
             Slot slot = table[place & (table.length - 1)];
             if (slot == null || slot.probe == probe) {
                 return slot;
@@ -22,7 +22,7 @@ abstract class Slots {
 
     final Slot addSlot(String text, Catalog catalog) {
         String probe = text.intern();
-        Slot slot = knownSlot(probe);
+        Slot slot = knownSlot(probe, probe.hashCode());
         if (slot != null) {
             return slot;
         }
@@ -42,14 +42,14 @@ abstract class Slots {
     }
 
     private static void insert(Slot[] table, Slot slot) {
-        int place = placeOf(slot.probe);
+        int place = placeOf(slot.probe.hashCode());
         while (table[place & (table.length - 1)] != null) {
             place++;
         }
         table[place & (table.length - 1)] = slot;
     }
 
-    private static int placeOf(String probe) {
-        return probe.hashCode() * 0x9e3779b9 >>> 12;
+    private static int placeOf(int hash) {
+        return hash * 0x9e3779b9 >>> 12;
     }
 }

@@ -18,6 +18,10 @@ public final class Work {
         }
     }
 
+    public static int descend(int depth) {
+        return depth == 0 ? 0 : descend(depth - 1) + 1;
+    }
+
     public static int fail() {
         throw new IllegalStateException("secret");
     }
