@@ -14,6 +14,10 @@ from bench.harness import JAVA, java_version, parse_options, print_table, run
 
 HERE = Path(__file__).resolve().parent
 
+# A shared machine's speed drifts, so the cases take turns, each time in a new JVM.
+JMH_PASSES = 5
+H2_PASSES = 3
+
 WORK_RULES = "work.Work.traced(int),traced,false\nwork.Work.underLevel(int),detail,false,0xae02,B\n"
 FEW_H2_RULES = """org.h2.jdbc.JdbcPreparedStatement.executeQuery(*),query,false
 org.h2.jdbc.JdbcPreparedStatement.executeUpdate(*),update,false
@@ -63,10 +67,9 @@ class Bench:
         return json.loads((self.folder / "jmh.json").read_text())
 
     def calls(self, threads: int) -> None:
-        """Two passes over all cases, since a shared machine's speed drifts."""
         times: dict[str, list[float]] = defaultdict(list)
         allocated = {}
-        for result in self.run_jmh(threads) + self.run_jmh(threads):
+        for result in (each for _ in range(JMH_PASSES) for each in self.run_jmh(threads)):
             name = result["benchmark"].split(".")[-1]
             times[name] += result["primaryMetric"]["rawData"][0]
             allocated[name] = result["secondaryMetrics"]["gc.alloc.rate.norm"]["score"]
@@ -112,24 +115,29 @@ class Bench:
     def database(self) -> None:
         self.instrument(self.h2, "few.jar", FEW_H2_RULES)
         self.instrument(self.h2, "all.jar", "org.h2.*,h2,false\n")
-        rows, outcomes = [], []
-        for name, jar, adaptive in [
+        cases = [
             ("Nothing", self.h2, "false"),
             ("Three JDBC methods", "few.jar", "false"),
             ("`org.h2.*`", "all.jar", "false"),
             ("`org.h2.*` with `prf.adaptive`", "all.jar", "true"),
-        ]:
+        ]
+        times: dict[str, list[int]] = defaultdict(list)
+        calls: dict[str, float] = defaultdict(float)
+        checksums = set()
+        for name, jar, adaptive in cases * H2_PASSES:
             output = self.run(JAVA, f"-Dprf.adaptive={adaptive}", "-cp", f"plain:{jar}", "Orders")
             checksum, nanoseconds = map(int, output.split())
-            outcomes.append((checksum, nanoseconds))
-            assert checksum == outcomes[0][0], "tracing changed the answers"
-            calls = 0.0
+            checksums.add(checksum)
+            times[name].append(nanoseconds)
             if jar != self.h2:
                 counts = {row["method"]: row["calls"] for row in self.report()["methods"]}
-                calls = sum(counts.values()) / counts["org.h2.jdbc.JdbcConnection.commit()"]
-            rows.append(
-                [name, f"{calls:,.0f}", f"{nanoseconds / 1000:.1f}", f"{nanoseconds / outcomes[0][1]:.2f}"]
-            )
+                calls[name] = sum(counts.values()) / counts["org.h2.jdbc.JdbcConnection.commit()"]
+        assert len(checksums) == 1, "tracing changed the answers"
+        medians = {name: statistics.median(each) for name, each in times.items()}
+        rows = [
+            [name, f"{calls[name]:,.0f}", f"{median / 1000:.1f}", f"{median / medians['Nothing']:.2f}"]
+            for name, median in medians.items()
+        ]
         print_table("H2", ["Traced", "Calls an order", "µs an order", "Slowdown"], rows)
 
 
