@@ -135,6 +135,16 @@ def test_distinct_texts_are_bounded(classes, tmp_path):
     assert len(endpoints) == 1001 and endpoints["(other)"] == 999_000
 
 
+def test_a_drivers_reads_and_writes_are_its_calls_own_time(classes, tmp_path):
+    shutil.copytree(classes, tmp_path / "in/classes")
+    shutil.copy(DEBIAN_JARS / "h2.jar", tmp_path / "in")
+    prfinstrument("in", "out", "--layers", "jdbc,io", cwd=tmp_path)
+    default_jdk().java("-cp", "out/classes:out/*", "l.RemoteJdbc", cwd=tmp_path)
+    assert layer_calls(tmp_path, "io")["DataInputStream.readInt socket"][0] > 0
+    (statement,) = (row for name, row in report(tmp_path).items() if "create table t" in name)
+    assert statement["self_ns"] == statement["total_ns"]
+
+
 def test_io_stdio_and_process(classes, tmp_path, jdk):
     run_both(classes, tmp_path, "io,stdio,process", "l.Io", jdk)
     assert layer_calls(tmp_path, "io") == {

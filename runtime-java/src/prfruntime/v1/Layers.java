@@ -48,9 +48,10 @@ final class Layers {
         if ((recorder.control() & Control.LEVEL) == 0) {
             return null;
         }
+        LayerCall outer = innermost();
         for (Point point = pointOf(description); point != null; point = point.alternative) {
-            if (point.accepts(receiver) && applies(point, receiver, first)) {
-                return begin(point, receiver, first, second);
+            if (!isDriversOwn(point, outer) && point.accepts(receiver) && applies(point, receiver, first)) {
+                return begin(point, outer, receiver, first, second);
             }
         }
         return null;
@@ -71,21 +72,28 @@ final class Layers {
         return point;
     }
 
-    private Object[] holder() {
-        Object[] holder = holders.get();
-        if (holder == null) {
-            holder = new Object[1];
-            holders.set(holder);
+    /** A new one for each outermost call: a store into a young object needs no fence for the collector. */
+    private Object[] holderInside(LayerCall outer) {
+        if (outer != null) {
+            return outer.holder;
         }
+        Object[] holder = new Object[1];
+        holders.set(holder);
         return holder;
     }
 
-    private static LayerCall innermost(Object[] holder) {
-        LayerCall call = (LayerCall)holder[0];
+    private LayerCall innermost() {
+        Object[] holder = holders.get();
+        LayerCall call = holder == null ? null : (LayerCall)holder[0];
         while (call != null && call.hasEnded) {
             call = call.outer;
         }
         return call;
+    }
+
+    /** A driver reads its socket a number at a time. That is its call's time, wherever the driver lies. */
+    private static boolean isDriversOwn(Point point, LayerCall open) {
+        return point.action == Point.TRANSFER && open != null && open.point.callsDriver;
     }
 
     private boolean applies(Point point, Object receiver, Object first) {
@@ -108,13 +116,11 @@ final class Layers {
                                                                           : streams.mediumOf(stream);
     }
 
-    private LayerCall begin(Point point, Object receiver, Object first, Object second) {
+    private LayerCall begin(Point point, LayerCall outer, Object receiver, Object first, Object second) {
         if (point.action == Point.CLOSE) {
             statements.closed(receiver);
             return null;
         }
-        Object[] holder = holder();
-        LayerCall outer = innermost(holder);
         boolean isDelegation = isDelegation(point, receiver, outer);
         if ((outer != null && outer.isAsking) || (isDelegation && !point.marksObjects)) {
             return null;
@@ -124,7 +130,7 @@ final class Layers {
             return linked == null || (outer != null && outer.request == linked) ? null
                                                                                 : beginTask(receiver, linked);
         }
-        LayerCall call = new LayerCall(this, point, holder, outer, receiver);
+        LayerCall call = new LayerCall(this, point, holderInside(outer), outer, receiver);
         Request note = null;
         if (point.action == Point.HAND_OFF || point.action == Point.FORK) {
             Object task = point.action == Point.FORK ? receiver : first;
@@ -141,7 +147,7 @@ final class Layers {
         } else {
             call.text = textOf(call, first);
         }
-        holder[0] = call;
+        call.holder[0] = call;
         try {
             if (point.action == Point.SERVE && !call.isUnderRoot) {
                 openRequest(call, first, second);
@@ -243,12 +249,12 @@ final class Layers {
     LayerCall beginTask(Object task, Request request) {
         try {
             handOffs.take(task);
-            Object[] holder = holder();
-            LayerCall call = new LayerCall(this, taskPoint, holder, innermost(holder), task);
+            LayerCall outer = innermost();
+            LayerCall call = new LayerCall(this, taskPoint, holderInside(outer), outer, task);
             call.request = request;
             call.isUnderRoot = false;
             String probe = taskPoint.probe(Types.stableName(task.getClass()), otherTexts);
-            holder[0] = call;
+            call.holder[0] = call;
             call.frame = recorder.enter(probe, request);
             return call;
         } catch (VirtualMachineError exhausted) {

@@ -40,6 +40,8 @@ final class Point {
     final boolean leavesEvents;
     /** It notes something about a task or its result, which a wrapper's own call does not. */
     final boolean marksObjects;
+    /** It leads into a client of a database, broker or mail server, and not back into the application. */
+    final boolean callsDriver;
     final String layer;
     final String label;
     /** The label without class and parameters. */
@@ -60,6 +62,8 @@ final class Point {
                        action == OPEN_SOCKET || action == WRAP || action == RUN;
         leavesEvents = !description.startsWith("0000", 2);
         layer = description.substring(ACTION_INDEX + 2, layerEnd).intern();
+        callsDriver =
+            action != CONSUME && (layer.equals("jdbc") || layer.equals("jms") || layer.equals("mail"));
         label = description.substring(layerEnd + 1, headEnd);
         int nameEnd = label.indexOf('(') < 0 ? label.length() : label.indexOf('(');
         name = label.substring(label.lastIndexOf('.', nameEnd) + 1, nameEnd).intern();
