@@ -77,10 +77,11 @@ static const LockCall *call_of(const LockProbes *probes, const Instruction *inst
     if (call->action == LOCK_QUEUE) { /* Newer JDKs have one method for both modes. */
         return span_contains(method->name, "Shared") ? &SHARED_QUEUE_CALL : call;
     }
-    /* An override or a bridge that passes its call on makes no new one. */
-    bool passes_on = call->action != LOCK_CREATE && span_is(method->name, call->name) &&
-                     span_starts_with(method->descriptor, call->descriptor) &&
-                     (instruction->opcode == OP_INVOKESPECIAL || method->kind == METHOD_BRIDGE);
+    /* An override or a bridge that passes its call on makes no new one, if its callers have the probe. */
+    bool passes_on =
+        call->action != LOCK_CREATE && span_is(method->name, call->name) &&
+        lock_table_next((MemberRef){.name = method->name, .descriptor = method->descriptor}, NULL) &&
+        (instruction->opcode == OP_INVOKESPECIAL || method->kind == METHOD_BRIDGE);
     return passes_on || instruction->opcode == OP_INVOKESTATIC ? NULL : call;
 }
 

@@ -29,6 +29,11 @@ def test_an_overload_or_an_own_interface_hides_no_acquisition(corner):
     assert (row["hold_count"], row["acquisitions"], row["open_holds"]) == (2, 2, 0)
 
 
+def test_an_override_that_calls_another_overload_counts_once(corner):
+    (row,) = corner("passedOn")
+    assert (row["hold_count"], row["failed"]) == (1, 1)
+
+
 def test_a_wait_is_no_hold_of_the_wrappers_either(corner):
     rows = corner("forwarded")
     assert [row["hold_count"] for row in rows] == [1, 1, 1]
@@ -77,6 +82,7 @@ def test_a_hold_is_followed_to_its_end_at_level_off(tmp_path):
         assert jvm.stdout.readline() == "held\n"
         prftrace("set", "level=off", cwd=tmp_path)
         waited = int(jvm.communicate("\n", timeout=60)[0])
-    (row,) = locks.rows(tmp_path)
+    row, signals = sorted(locks.rows(tmp_path), key=lambda row: row["kind"])
+    assert signals["hold_count"] == 1
     assert (row["hold_count"], row["acquisitions"], row["open_holds"]) == (1, 2, 0)
     assert row["hold_ns"] >= 600e6 and 300e6 <= row["wait_ns"] <= waited

@@ -103,6 +103,14 @@ def test_adaptive_quietens_a_seldom_called_method_only_on_a_busy_thread(app, wor
     assert (leaf["calls"], leaf["estimated"]) == (3000, is_quiet)
 
 
+def test_adaptive_times_a_method_again_that_turns_slow_now_and_then(app):
+    app.run("Script", "instant-spins 200000", "slow-now-and-then 400000", adaptive="true")
+
+    spin = app.rows()["spin"]
+    assert (spin["calls"], spin["estimated"]) == (600_000, True)
+    assert spin["total_ns"] > 0.6 * 20_000 * 100_000
+
+
 @pytest.mark.parametrize("one_in, timed", [(1, range(200_000, 200_001)), (1000, range(1, 100_000))])
 def test_adaptive_times_the_outermost_call_unless_recursion_is_rare(app, one_in, timed):
     app.run("Script", f"descents {one_in}", adaptive="true")

@@ -54,6 +54,16 @@ public final class Script {
                 work(words[0].equals("leaves-in-traced-work"));
             }
             break;
+        case "slow-now-and-then": // One call in twenty takes 100 microseconds.
+            for (int i = 0; i < number; i++) {
+                Work.spin(i % 20 == 0 ? 100_000 : 0);
+            }
+            break;
+        case "instant-spins":
+            for (int i = 0; i < number; i++) {
+                Work.spin(0);
+            }
+            break;
         case "descents": // One in so many goes ten calls deeper.
             for (int i = 0; i < 200_000; i++) {
                 Work.descend(i % number == 0 ? 10 : 0);

@@ -236,7 +236,10 @@ abstract class CallStack extends EventWriter {
         Slot slot = slots[frame.slot];
         long earliest = frame.is(Frame.SAMPLE) && frame.start - time > 0 ? frame.start : time;
         long now = end - earliest < 0 ? earliest : end;
-        if (frame.is(Frame.SILENT) && (thrown != null || Sampler.isSlowSample(frame, now))) {
+        if (Sampler.isSlowSample(frame, now)) {
+            reveal(now);
+            slot.sampler.observeSlowSample(now - frame.start, now);
+        } else if (frame.is(Frame.SILENT) && thrown != null) {
             reveal(now);
         }
         long duration = now - frame.start;

@@ -1,8 +1,7 @@
 package prfruntime.v1;
 
 /**
- * Work that few programs need and that loads classes. It is done on first use, on a helper thread, as
- * start-up is.
+ * A part of the runtime that few programs need. It loads on first use, on a helper thread, as start-up does.
  */
 abstract class LatePart implements Runnable {
     private static final long PATIENCE_NANOS = 3_000_000_000L;

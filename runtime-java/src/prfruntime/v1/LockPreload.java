@@ -5,7 +5,6 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.Condition;
@@ -26,7 +25,7 @@ final class LockPreload {
             LockTable.Entry.class, LockThread.class, LockThread.Share.class, LockWitnesses.Witness.class,
             Types.class,
 
-            AbstractOwnableSynchronizer.class, AtomicInteger.class, AtomicIntegerFieldUpdater.class,
+            AbstractOwnableSynchronizer.class, AtomicIntegerFieldUpdater.class,
             ConcurrentHashMap.class, Condition.class, CountDownLatch.class, InterruptedException.class,
             Lock.class, Object.class, Objects.class, ObjIntConsumer.class, ReentrantLock.class,
             ReentrantReadWriteLock.class, ReentrantReadWriteLock.ReadLock.class,

@@ -108,8 +108,11 @@ class Locks implements BiFunction<Object, String, Object> {
         LockAccount account = action == LockPoint.ENTER || action == LockPoint.WAIT
                                   ? directory.monitor(me, lock, false)
                                   : directory.lock(me, lock, false);
-        return account != null && (account.state.owner == me.number || me.openShare(account) != null ||
-                                   me.openShare(account.state.read) != null);
+        // Another permit or stamp is a hold of its own.
+        boolean converts = action == LockPoint.UPGRADE || action == LockPoint.DOWNGRADE;
+        return account != null && (account.state.isReentrant || converts) &&
+            (account.state.owner == me.number || me.openShare(account) != null ||
+             me.openShare(account.state.read) != null);
     }
 
     final void miss() {

@@ -12,6 +12,7 @@ import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -43,7 +44,7 @@ final class Preload implements Runnable {
             Settings.class, Slot.class, Slots.class, Table.class, ThreadIds.Inquiry.class,
             TraceFile.class, Warning.class,
 
-            Arrays.class, ArrayList.class, AtomicLongFieldUpdater.class, Boolean.class, Buffer.class,
+            Arrays.class, ArrayList.class, AtomicInteger.class, AtomicLongFieldUpdater.class, Buffer.class,
             ByteBuffer.class, Character.class, Class.class, Consumer.class, CRC32.class, FileDescriptor.class,
             FileOutputStream.class, HashMap.class, IntConsumer.class, Integer.class, IOException.class,
             LinkageError.class, Long.class, LongBuffer.class, LongConsumer.class, Math.class, Method.class,

@@ -92,6 +92,11 @@ final class Sampler {
         observe(measured, 1 << SAMPLE_BITS, now);
     }
 
+    /** It is recorded as one timed call, but the calls that it stands for may be as slow. */
+    void observeSlowSample(long measured, long now) {
+        observe(measured, (1 << SAMPLE_BITS) - 1, now);
+    }
+
     private static long whole(long fixedPoint) {
         return Math.max(fixedPoint + (1 << FRACTION_BITS - 1), 0) >> FRACTION_BITS;
     }

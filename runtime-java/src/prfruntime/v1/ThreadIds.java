@@ -1,41 +1,62 @@
 package prfruntime.v1;
 
-/** Gives a platform thread its ID. The value says whether a class of threads leaves getId() to the JDK. */
-final class ThreadIds extends ClassValue<Boolean> {
-    /** Reflection loads classes, which could deadlock a thread that holds one of the application's locks. */
-    static final class Inquiry extends LatePart {
-        private final Class<?> type;
-        private boolean inherits;
+import java.util.concurrent.atomic.AtomicInteger;
 
-        Inquiry(Class<?> type) {
+/**
+ * Gives a platform thread its ID. Where a subclass overrides getId(), that is the application's code, and a
+ * negative number stands in. What is known of a class is kept in a JDK type, which holds no class loader.
+ */
+final class ThreadIds extends ClassValue<AtomicInteger> {
+    private static final int UNASKED = 0, ASKED = 1, INHERITS = 2, OVERRIDES = 3;
+    /** Short, as the waiting thread may hold the class loader's lock, and only its ID is at stake. */
+    private static final long PATIENCE_NANOS = 250_000_000;
+
+    /** For a helper: reflection loads classes, which could deadlock a thread that holds a lock. */
+    static final class Inquiry implements Runnable {
+        private final Class<?> type;
+        private final AtomicInteger answer;
+
+        Inquiry(Class<?> type, AtomicInteger answer) {
             this.type = type;
+            this.answer = answer;
         }
 
         @Override
-        void load() {
+        public void run() {
             try {
-                inherits = type.getMethod("getId").getDeclaringClass() == Thread.class;
+                answer.set(type.getMethod("getId").getDeclaringClass() == Thread.class ? INHERITS
+                                                                                       : OVERRIDES);
             } catch (ReflectiveOperationException | LinkageError | RuntimeException |
                      OutOfMemoryError unknown) {
-                // As if overridden.
+                answer.set(OVERRIDES);
             }
         }
     }
 
-    /**
-     * Where a subclass overrides getId(), that is the application's code, and a negative number stands in.
-     */
     long of(Thread thread) {
         Class<?> type = thread.getClass();
-        return type == Thread.class || get(type) ? thread.getId() : -2L - System.identityHashCode(thread);
+        boolean isOfJdk = type.getName().startsWith("java.") || type.getName().startsWith("jdk.internal.");
+        return isOfJdk || inherits(type) ? thread.getId() : -2L - System.identityHashCode(thread);
+    }
+
+    private boolean inherits(Class<?> type) {
+        AtomicInteger answer = get(type);
+        if (answer.compareAndSet(UNASKED, ASKED)) {
+            try {
+                Prf.helper(new Inquiry(type, answer)).start();
+            } catch (RuntimeException | VirtualMachineError refused) {
+                answer.set(UNASKED);
+            }
+        }
+        for (long start = System.nanoTime();
+             answer.get() == ASKED && System.nanoTime() - start < PATIENCE_NANOS;) {
+            Thread.yield();
+        }
+        return answer.get() == INHERITS;
     }
 
     @Override
-    protected Boolean computeValue(Class<?> type) {
-        if (type.getName().startsWith("java.") || type.getName().startsWith("jdk.internal.")) {
-            return true;
-        }
-        Inquiry inquiry = new Inquiry(type);
-        return inquiry.isReady() && inquiry.inherits;
+    protected AtomicInteger computeValue(Class<?> type) {
+        return new AtomicInteger(UNASKED);
     }
 }

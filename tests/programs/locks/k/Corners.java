@@ -42,6 +42,25 @@ public final class Corners {
         facade.unlock();
     }
 
+    /** The usual way to make tryLock() fair. */
+    static final class Fair extends ReentrantLock {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public boolean tryLock() {
+            try {
+                return super.tryLock(0, TimeUnit.SECONDS);
+            } catch (InterruptedException unexpected) {
+                throw new AssertionError(unexpected);
+            }
+        }
+    }
+
+    static void passedOn() throws Exception {
+        Lock lock = new Fair();
+        Guards.locked(lock, () -> Ledger.start("other", () -> lock.tryLock()).join());
+    }
+
     static void forwarded() throws Exception {
         Lock lock = new Forwarding(new Forwarding(new ReentrantLock()));
         Condition never = lock.newCondition();
@@ -177,6 +196,8 @@ public final class Corners {
     static void switchedOff() throws Exception {
         Lock lock = new ReentrantLock();
         Condition never = lock.newCondition();
+        Semaphore signals = new Semaphore(2);
+        signals.acquire();
         Guards.locked(lock, () -> {
             System.out.println("held");
             System.in.read();
@@ -187,6 +208,7 @@ public final class Corners {
             Thread.sleep(600);
             System.out.println(waited);
         });
+        signals.acquire();
         Guards.locked(lock, () -> {});
     }
 
