@@ -30,7 +30,7 @@ CASES = {
 }
 INSIDE_JDK = {"queue", "bin"}
 MONITORS = {"block", "method", "manyMonitors"}
-PASSES = 3
+PASSES = 5
 MONITOR_EVENTS = """<configuration version="2.0"><event name="jdk.JavaMonitorEnter">
 <setting name="enabled">true</setting><setting name="threshold">0 ns</setting></event></configuration>"""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.harness import Cost, cost_once, median_of
 
-ROUNDS = 5
+ROUNDS = 9
 Command = list[object]
 
 
