@@ -56,7 +56,7 @@ abstract class CallStack extends EventWriter {
     }
 
     final Frame begin(String probe, long control, Request request) {
-        Slot known = knownSlot(probe, probe.hashCode());
+        Slot known = knownSlot(probe);
         Slot slot = known != null ? known : addSlot(probe, recorder.catalog);
         closeShortWays();
         catchUp();

@@ -8,9 +8,6 @@ import java.lang.ref.WeakReference;
  *
  * <p>The clock waits for the instructions before it, so each one here shows in the cost of a call. Whatever
  * is rare leaves by a call at the end, which keeps the compiler from saving registers for it on the way.
- *
- * <p>Both methods stay over 325 bytes long, so that HotSpot does not inline them. A copy in each traced
- * method would take it seconds to compile, and crowd the application's own code out of inlining.
  */
 final class Lane extends CallStack {
     /** What a thread-local holds: a JDK type, so that the thread does not keep our class loader alive. */
@@ -33,46 +30,45 @@ final class Lane extends CallStack {
         return !virtual || borrower == Thread.currentThread().getId();
     }
 
-    /** Begins a call on the calling thread's lane. */
-    static Frame enter(Lanes lanes, String probe, int hash, long control) {
-        Lane lane = lanes.current();
-        if (lane == null) {
-            return null;
-        }
-        if (control == lane.timedControl) {
+    Frame enter(String probe, long control) {
+        if (control == timedControl) {
             long now = System.nanoTime();
-            Slot slot = lane.knownSlot(probe, hash);
-            Frame frame = lane.frames[lane.depth + 1];
-            if (slot != null && frame != null && lane.hasRoom() && lane.fitsShortEntry(slot.id, now)) {
-                if (lane.timedState != Frame.OPEN) {
-                    frame.rewindTo = lane.rewindPoint();
+            Slot slot = knownSlot(probe);
+            Frame frame = frames[depth + 1];
+            if (slot != null && frame != null && hasRoom() && fitsShortEntry(slot.id, now)) {
+                if (timedState != Frame.OPEN) {
+                    frame.rewindTo = rewindPoint();
                 }
-                lane.writeShortEntry(slot.id, now);
+                writeShortEntry(slot.id, now);
                 frame.start = now;
-                frame.mark = lane.spent;
+                frame.mark = spent;
                 frame.slot = slot.index;
-                frame.state = lane.timedState;
+                frame.state = timedState;
                 slot.open++;
-                lane.depth++;
+                depth++;
                 return frame;
             }
-        } else if (control == lane.silentControl) {
-            Slot slot = lane.knownSlot(probe, hash);
-            Frame frame = lane.frames[lane.depth + 1];
+        } else if (control == silentControl) {
+            Slot slot = knownSlot(probe);
+            Frame frame = frames[depth + 1];
             if (slot != null && frame != null && slot.skips > 0 && slot.open >= slot.silentFrom) {
                 slot.row.addUntimed(1);
                 slot.skips--;
-                frame.mark = lane.spent;
+                frame.mark = spent;
                 frame.slot = slot.index;
                 frame.state = Frame.OPEN | Frame.SILENT;
                 slot.open++;
-                lane.depth++;
+                depth++;
                 return frame;
             }
         }
-        return lane.begin(probe, control, null);
+        return begin(probe, control, null);
     }
 
+    /**
+     * It stays over 325 bytes long, so that HotSpot does not inline it. A copy at each return of each traced
+     * method would take it many seconds to compile.
+     */
     void exit(Frame frame, int line) {
         int state = frame.state & ~(Frame.REACHED | Frame.DELEGATE);
         if (state == (Frame.OPEN | Frame.SILENT) && frame.depth == depth && isMine()) {

@@ -45,7 +45,8 @@ final class Recorder implements Function<String, Object>, LongConsumer, Supplier
             return null;
         }
         try {
-            return Lane.enter(lanes, probe, probe.hashCode(), control);
+            Lane lane = lanes.current();
+            return lane == null ? null : lane.enter(probe, control);
         } catch (OutOfMemoryError full) {
             accept(1);
             return null;

@@ -10,9 +10,9 @@ abstract class Slots {
     private int count;
 
     /** Null unless this very string was added. */
-    final Slot knownSlot(String probe, int hash) {
+    final Slot knownSlot(String probe) {
         Slot[] table = byProbe;
-        for (int place = placeOf(hash);; place++) {
+        for (int place = placeOf(probe);; place++) {
             Slot slot = table[place & (table.length - 1)];
             if (slot == null || slot.probe == probe) {
                 return slot;
@@ -22,7 +22,7 @@ abstract class Slots {
 
     final Slot addSlot(String text, Catalog catalog) {
         String probe = text.intern();
-        Slot slot = knownSlot(probe, probe.hashCode());
+        Slot slot = knownSlot(probe);
         if (slot != null) {
             return slot;
         }
@@ -42,14 +42,14 @@ abstract class Slots {
     }
 
     private static void insert(Slot[] table, Slot slot) {
-        int place = placeOf(slot.probe.hashCode());
+        int place = placeOf(slot.probe);
         while (table[place & (table.length - 1)] != null) {
             place++;
         }
         table[place & (table.length - 1)] = slot;
     }
 
-    private static int placeOf(int hash) {
-        return hash * 0x9e3779b9 >>> 12;
+    private static int placeOf(String probe) {
+        return probe.hashCode() * 0x9e3779b9 >>> 12;
     }
 }
