@@ -4,6 +4,7 @@
 #include "base/output_file.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <sys/stat.h>
 
 typedef struct EntryName {
@@ -33,6 +34,7 @@ ArchiveEntry *archive_append_entry(Archive *archive, Span name) {
     EntryName *known = NULL;
     HASH_FIND_BYHASHVALUE(hh, archive->names, name.data, name.size, hash, known);
     if (known) {
+        assert(archive->entries.items); /* a name comes with its entry */
         archive->entries.items[known->index].is_shadowed = true;
     } else {
         known = ARENA_NEW(&archive->arena, EntryName, 1);
