@@ -149,11 +149,9 @@ final class LockHolds {
     static void noteWrapped(LockAttempt attempt) {
         LockThread me = attempt.thread;
         LockThread.Share share = me.openShare(attempt.account);
-        LockAccount last = me.lastTaken;
         if (share != null && share.depth == 1) {
-            boolean wraps = last != null && last.state.owner == me.number &&
-                            last.state.exclusive.start - attempt.start >= 0;
-            share.wrapped = wraps ? last : null;
+            boolean wraps = me.holdsLastTaken() && me.lastTaken.state.exclusive.start - attempt.start >= 0;
+            share.wrapped = wraps ? me.lastTaken : null;
         }
     }
 

@@ -44,6 +44,7 @@ final class LockPoint {
         return action == EXIT || action == RELEASE || action == EXIT_BIN || action == DROP;
     }
 
+    /** Without ending it. */
     static boolean mayChangeHold(char action) {
         return action == ENTER || action == WAIT || action == ACQUIRE || action == TRY || action == AWAIT ||
             action == UPGRADE || action == DOWNGRADE;

@@ -91,6 +91,10 @@ final class LockThread implements LockTable.Value {
         }
     }
 
+    boolean holdsLastTaken() {
+        return lastTaken != null && lastTaken.state.owner == number;
+    }
+
     int timesHeld(LockAccount account) {
         int times = account.isExclusive && account.state.owner == number ? account.state.depth : 0;
         for (int i = 0; i < shareCount; i++) {
@@ -160,9 +164,12 @@ final class LockThread implements LockTable.Value {
                 oldestPermit = i;
             }
         }
-        return closed >= 0          ? closed
-        : permits >= MOST_PERMITS   ? oldestPermit
-        : shareCount == MOST_SHARES ? 0
-                                    : -1;
+        if (closed >= 0) {
+            return closed;
+        }
+        if (permits >= MOST_PERMITS) {
+            return oldestPermit;
+        }
+        return shareCount == MOST_SHARES ? 0 : -1;
     }
 }

@@ -95,14 +95,14 @@ class Locks implements BiFunction<Object, String, Object> {
         if (lock == null || !ledger.isUsed) {
             return false;
         }
-        if (LockPoint.endsHold(action) || !LockPoint.mayChangeHold(action)) {
+        if (!LockPoint.mayChangeHold(action)) {
             return LockPoint.endsHold(action);
         }
         LockThread me = threads.current();
         if (me.isBusy) {
             return false;
         }
-        if (action == LockPoint.AWAIT && me.lastTaken != null && me.lastTaken.state.owner == me.number) {
+        if (action == LockPoint.AWAIT && me.holdsLastTaken()) {
             return true;
         }
         LockAccount account = action == LockPoint.ENTER || action == LockPoint.WAIT
@@ -148,8 +148,7 @@ class Locks implements BiFunction<Object, String, Object> {
             return null;
         case LockPoint.AWAIT:
             // A condition that unprobed code made most likely belongs to the lock that was taken last.
-            boolean isStray = account.kind == LockAccount.CONDITION && me.lastTaken != null &&
-                              me.lastTaken.state.owner == me.number;
+            boolean isStray = account.kind == LockAccount.CONDITION && me.holdsLastTaken();
             return await(me, isStray ? me.lastTaken : account, site);
         case LockPoint.DROP:
         case LockPoint.DOWNGRADE:

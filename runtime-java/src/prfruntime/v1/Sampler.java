@@ -66,7 +66,7 @@ final class Sampler {
         slot.row.addUntimed(1);
         // At random, so as not to fall in step with a pattern in the calls.
         random = random * 1_664_525 + 1_013_904_223;
-        slot.skips = random >>> 31 - SAMPLE_BITS;
+        slot.skips = random >>> (31 - SAMPLE_BITS);
         granted += slot.skips + 1;
         return Frame.SILENT | Frame.SAMPLE;
     }

@@ -50,7 +50,7 @@ final class ThreadIds extends ClassValue<AtomicInteger> {
         }
         for (long start = System.nanoTime();
              answer.get() == ASKED && System.nanoTime() - start < PATIENCE_NANOS;) {
-            Thread.yield();
+            Prf.pause();
         }
         return answer.get() == INHERITS;
     }
