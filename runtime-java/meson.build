@@ -13,6 +13,7 @@ runtime_sources = files(
   'src/prfruntime/v1/Http.java',
   'src/prfruntime/v1/Key.java',
   'src/prfruntime/v1/Lane.java',
+  'src/prfruntime/v1/LaneIndex.java',
   'src/prfruntime/v1/Lanes.java',
   'src/prfruntime/v1/LatePart.java',
   'src/prfruntime/v1/LayerCall.java',

@@ -83,12 +83,16 @@ def test_100000_short_lived_threads(app):
     assert heap < 16 << 20 and app.file.stat().st_size < 16 << 20
 
 
-def test_100000_virtual_threads_wait_inside_traced_calls_on_one_carrier(app, program):
+@pytest.mark.parametrize("last_tier", [1, 4])
+def test_100000_virtual_threads_wait_inside_traced_calls_on_one_carrier(app, program, last_tier):
     needs_virtual_threads(app)
     # If a waiting thread pinned the only carrier, the others would never arrive.
     one_carrier = [f"-Djdk.virtualThreadScheduler.{name}=1" for name in ("parallelism", "maxPoolSize")]
+    # A waiting thread's stack is in the heap, and is three times as large before its code is compiled. So
+    # both runs must compile at the same points, and not whenever a background thread gets to it.
+    options = *one_carrier, *EXACT_HEAP, "-Xbatch", f"-XX:TieredStopAtLevel={last_tier}"
     (waiting, afterwards), (plain_waiting, plain_afterwards) = (
-        map(int, each.run(*one_carrier, *EXACT_HEAP, "Threads", "virtual", 100_000, 1).stdout.split())
+        map(int, each.run(*options, "Threads", "virtual", 100_000, 1).stdout.split())
         for each in (app, Application(app.jdk, program("runtime"), app.folder))
     )
 
@@ -108,3 +112,14 @@ def test_virtual_threads_pass_lanes_between_them(app):
     assert app.counts() == branch_counts(200, 5000)
     assert_every_event_is_kept_or_counted(app, branch_counts(200, 5000))
     assert set(app.paths()) == {"branch", "branch/leaf", "branch/fail"}
+
+
+@pytest.mark.parametrize("threads", [300, 10_000])
+def test_virtual_threads_keep_their_own_calls_while_lanes_change_hands(app, threads):
+    needs_virtual_threads(app)
+    app.run("-Djdk.virtualThreadScheduler.parallelism=4", "Threads", "virtual-yielding", threads, 1)
+
+    assert counts(app.paths()) == {
+        **dict.fromkeys(["outer", "outer/inner", "outer/branch"], (10 * threads, 0)),
+        "outer/branch/leaf": (20 * threads, 0),
+    }

@@ -3,7 +3,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 
-/** Usage: Threads together|subclassed|in-turn|virtual|virtual-in-turn THREADS BRANCHES */
+/** Usage: Threads together|subclassed|in-turn|virtual|virtual-in-turn|virtual-yielding THREADS BRANCHES */
 public final class Threads {
     private Threads() {}
 
@@ -19,10 +19,10 @@ public final class Threads {
             allWaitingAtOnce(count, work);
             return;
         }
+        Runnable task = taskOf(arguments[0], work);
         List<Thread> running = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            running.add(
-                start(arguments[0], arguments[0].endsWith("in-turn") ? work : () -> Work.outer(work)));
+            running.add(start(arguments[0], task));
             if (arguments[0].endsWith("in-turn") && running.size() == 16) {
                 running.remove(0).join();
             }
@@ -31,6 +31,23 @@ public final class Threads {
             thread.join();
         }
         System.out.println(usedHeap());
+    }
+
+    private static Runnable taskOf(String kind, Runnable work) {
+        if (kind.endsWith("yielding")) {
+            return () -> yieldInsideAndBetweenCalls(work);
+        }
+        return kind.endsWith("in-turn") ? work : () -> Work.outer(work);
+    }
+
+    private static void yieldInsideAndBetweenCalls(Runnable work) {
+        for (int round = 0; round < 10; round++) {
+            Work.outer(() -> {
+                Work.inner(Thread::yield);
+                work.run();
+            });
+            Thread.yield();
+        }
     }
 
     private static Thread start(String kind, Runnable work) throws ReflectiveOperationException {

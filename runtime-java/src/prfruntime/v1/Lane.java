@@ -10,8 +10,6 @@ import java.lang.ref.WeakReference;
  * is rare leaves by a call at the end, which keeps the compiler from saving registers for it on the way.
  */
 final class Lane extends CallStack {
-    /** What a thread-local holds: a JDK type, so that the thread does not keep our class loader alive. */
-    final WeakReference<Lane> reference = new WeakReference<>(this);
     /** The ID of the virtual thread that has borrowed the lane. */
     volatile long borrower;
     WeakReference<Thread> owner;

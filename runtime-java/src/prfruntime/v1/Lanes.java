@@ -2,7 +2,6 @@ package prfruntime.v1;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /**
@@ -22,6 +21,7 @@ final class Lanes {
 
     private final Recorder recorder;
     private final ThreadIds threadIds = new ThreadIds();
+    /** For platform threads. It holds a JDK type, so that the thread does not keep our class loader alive. */
     private final ThreadLocal<WeakReference<Lane>> local = new ThreadLocal<>();
     /** A shorter way than the thread-local, by the low bits of a platform thread's ID. */
     private static final Lane[] RECENT = new Lane[1024];
@@ -29,8 +29,9 @@ final class Lanes {
     private final WeakReference<Lane> busy = new WeakReference<>(null);
     private final ArrayList<Lane> all = new ArrayList<>();
     private final ArrayList<Lane> shelf = new ArrayList<>(CROWD);
-    /** Some pools erase their threads' thread-locals between tasks. */
-    private final HashMap<Long, Lane> byPlatformThread = new HashMap<>();
+    private final LaneIndex byThread = new LaneIndex();
+    /** Known from the first such thread: asking for it by name would search an older JDK's class path. */
+    private volatile Class<?> virtualThreadClass;
     private volatile boolean crowded;
     private int hand;
 
@@ -48,69 +49,88 @@ final class Lanes {
                 return lane;
             }
         }
-        WeakReference<Lane> known = local.get();
-        Lane lane = known == null ? null : known.get();
-        return lane != null && lane.isMine() ? lane : acquire(known);
+        Lane lane = latestOf(thread);
+        return lane != null && (lane.isMine() || borrowAgain(lane, thread.getId())) ? lane : acquire(thread);
     }
 
     /** Whether the calling thread is in a traced call. If not, it gets no lane. */
     boolean isInsideCall() {
-        WeakReference<Lane> known = local.get();
-        Lane lane = known == null ? null : known.get();
+        Lane lane = latestOf(Thread.currentThread());
         return lane != null && lane.isMine() && lane.depth > 0;
     }
 
-    private Lane acquire(WeakReference<Lane> known) {
-        if (known == busy) {
-            return null;
+    private Lane latestOf(Thread thread) {
+        if (isVirtual(thread)) {
+            return byThread.get(thread.getId());
         }
-        Thread thread = Thread.currentThread();
-        Lane last = known == null ? null : known.get();
-        if (last != null && BORROWER.compareAndSet(last, FREE, thread.getId())) {
-            if (last.threadId == thread.getId()) {
-                return last;
-            }
-            last.borrower = FREE;
-        }
-        Headroom.requirePlenty();
-        local.set(busy);
-        Lane lane = null;
-        try {
-            lane = assign(thread);
-            return lane;
-        } finally {
-            local.set(lane == null ? null : lane.reference);
-        }
+        WeakReference<Lane> known = local.get();
+        return known == null ? null : known.get();
     }
 
-    private Lane assign(Thread thread) {
-        boolean virtual = thread.getClass().getName().equals("java.lang.VirtualThread");
-        long id = virtual ? thread.getId() : threadIds.of(thread);
-        WeakReference<Thread> owner = new WeakReference<>(thread);
-        Lane lane;
-        synchronized (this) {
-            lane = virtual ? null : byPlatformThread.get(id);
-            if (lane != null && lane.owner.get() == thread) {
-                return lane;
+    private boolean isVirtual(Thread thread) {
+        return thread.getClass() == virtualThreadClass;
+    }
+
+    /** A virtual thread takes its latest lane again, unless another has had it since. */
+    private static boolean borrowAgain(Lane lane, long id) {
+        if (!BORROWER.compareAndSet(lane, FREE, id)) {
+            return false;
+        }
+        if (lane.threadId == id) {
+            return true;
+        }
+        BORROWER.compareAndSet(lane, id, FREE);
+        return false;
+    }
+
+    /**
+     * It stays over 325 bytes long, so that HotSpot does not inline it. That would enlarge the traced
+     * methods' stack frames, which every waiting virtual thread keeps in the heap.
+     */
+    private Lane acquire(Thread thread) {
+        if (virtualThreadClass == null && thread.getClass().getName().equals("java.lang.VirtualThread")) {
+            virtualThreadClass = thread.getClass();
+        }
+        boolean virtual = isVirtual(thread);
+        if (virtual ? Thread.holdsLock(this) : local.get() == busy) {
+            return null;
+        }
+        Headroom.requirePlenty();
+        if (!virtual) {
+            local.set(busy);
+        }
+        WeakReference<Lane> known = null;
+        try {
+            long id = virtual ? thread.getId() : threadIds.of(thread);
+            WeakReference<Thread> owner = new WeakReference<>(thread);
+            Lane lane;
+            synchronized (this) {
+                // Some pools erase their threads' thread-locals between tasks.
+                lane = virtual ? null : byThread.get(id);
+                if (lane == null || lane.owner.get() != thread) {
+                    lane = virtual && !shelf.isEmpty() ? shelf.remove(shelf.size() - 1) : sweep(virtual);
+                    if (lane == null) {
+                        lane = new Lane(recorder, recorder.nextLaneId(), virtual);
+                        lane.place = all.size();
+                        all.add(lane);
+                        crowded = all.size() > CROWD;
+                    }
+                    lane.owner = owner;
+                    lane.borrower = id;
+                    lane.writeThread(id);
+                    byThread.put(id, lane);
+                }
             }
-            lane = virtual && !shelf.isEmpty() ? shelf.remove(shelf.size() - 1) : sweep(virtual);
-            if (lane == null) {
-                lane = new Lane(recorder, recorder.nextLaneId(), virtual);
-                lane.place = all.size();
-                all.add(lane);
-                crowded = all.size() > CROWD;
+            if (thread.getClass() == Thread.class) {
+                RECENT[(int)id & (RECENT.length - 1)] = lane;
             }
-            lane.owner = owner;
-            lane.borrower = id;
+            known = virtual ? null : new WeakReference<>(lane);
+            return lane;
+        } finally {
             if (!virtual) {
-                byPlatformThread.put(id, lane);
+                local.set(known);
             }
         }
-        lane.writeThread(id);
-        if (thread.getClass() == Thread.class) {
-            RECENT[(int)id & (RECENT.length - 1)] = lane;
-        }
-        return lane;
     }
 
     /** Looks for an idle lane of the wanted kind. In a crowd, it gives up the other idle ones it meets. */
@@ -139,9 +159,7 @@ final class Lanes {
         if (!idle || !BORROWER.compareAndSet(lane, borrower, SHELVED)) {
             return false;
         }
-        if (!lane.virtual) {
-            byPlatformThread.remove(borrower, lane);
-        }
+        byThread.remove(lane.threadId, lane);
         lane.closeShortWays();
         lane.catchUp();
         lane.unwindTo(0, lane.time, null);
@@ -155,6 +173,7 @@ final class Lanes {
             Headroom.require();
             synchronized (this) {
                 lane.borrower = SHELVED;
+                byThread.remove(lane.threadId, lane);
                 if (shelf.size() < CROWD) {
                     shelf.add(lane);
                 } else {

@@ -39,8 +39,8 @@ final class Preload implements Runnable {
         Class<?>[] reachable = {
             Blocks.class, CallStack.class, Catalog.class, Constructors.class, Constructors.Absence.class,
             CpuClock.class, EventWriter.class, Failure.class, Frame.class, Frame.Detail.class, Headroom.class,
-            Key.class, Lane.class, Lanes.class, LayerDoor.class, LockDoor.class,
-            Recorder.class, Row.class, RunFolder.class, Sampler.class,
+            Key.class, Lane.class, LaneIndex.class, LaneIndex.Link.class, Lanes.class, LayerDoor.class,
+            LockDoor.class, Recorder.class, Row.class, RunFolder.class, Sampler.class,
             Settings.class, Slot.class, Slots.class, Table.class, ThreadIds.Inquiry.class,
             TraceFile.class, Warning.class,
 
