@@ -100,17 +100,24 @@ const LayerPoint layer_points[] = {
 
     {LAYER_STDIO, AT_CALL, "java/io/PrintStream", "print*(* format(* write*(* append(*", 0x9c00, 'B', ACTION_PRINT, NULL},
 
-    {LAYER_IO, AT_CALL, "java/io/InputStream java/io/RandomAccessFile", "read*(* transferTo(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
+    {LAYER_IO, AT_CALL, "java/io/InputStream java/io/DataInput", "read*(* transferTo(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/io/Reader java/nio/channels/ReadableByteChannel", "read(* readLine(* transferTo(* receive(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/io/OutputStream java/io/Writer", "write*(* print*(* format(* append(* newLine()V flush()V close()V", 0x9c12, 'A', ACTION_TRANSFER, NULL},
-    {LAYER_IO, AT_CALL, "java/io/RandomAccessFile java/nio/channels/WritableByteChannel", "write*(* transferFrom(* force(Z)V send(*", 0x9c12, 'A', ACTION_TRANSFER, NULL},
+    {LAYER_IO, AT_CALL, "java/io/DataOutput java/nio/channels/WritableByteChannel", "write*(* transferFrom(* force(Z)V send(*", 0x9c12, 'A', ACTION_TRANSFER, NULL},
+    {LAYER_IO, AT_CALL, "java/util/Scanner", "next*(* hasNext*(* findInLine(* findWithinHorizon(* skip(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
+    /* These send the request and wait for the answer to begin. */
+    {LAYER_IO, AT_CALL, "java/net/URL java/net/URLConnection", "openStream()* getInputStream()*", 0x9c10, 'A', ACTION_OPEN_URL, NULL},
+    {LAYER_IO, AT_CALL, "java/net/HttpURLConnection java/net/http/HttpClient", "getResponseCode()I send(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/net/DatagramSocket", "receive(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/net/DatagramSocket", "send(*", 0x9c12, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/nio/file/Files", "readAll*(* readString(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/nio/file/Files", "write(* writeString(* copy(*", 0x9c12, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/nio/file/Files", "newInputStream(* newOutputStream(* newBuffered*(*", 0, 'A', ACTION_OPEN_FILE, NULL},
     {LAYER_IO, AT_CALL, "java/io/PrintStream java/io/PrintWriter", "<init>(" STRING "* <init>(Ljava/io/File;*", 0, 'A', ACTION_OPEN_FILE, NULL},
-    {LAYER_IO, AT_CALL, "java/net/Socket java/net/HttpURLConnection", "get*Stream()*", 0, 'A', ACTION_OPEN_SOCKET, NULL},
+    {LAYER_IO, AT_CALL, "java/util/Scanner", "<init>(Ljava/io/File;* <init>(Ljava/nio/file/Path;*", 0, 'A', ACTION_OPEN_FILE, NULL},
+    {LAYER_IO, AT_CALL, "java/net/Socket", "get*Stream()*", 0, 'A', ACTION_OPEN_SOCKET, NULL},
+    {LAYER_IO, AT_CALL, "java/net/URLConnection", "get*Stream()*", 0, 'A', ACTION_OPEN_URL, NULL},
+    {LAYER_IO, AT_CALL, "java/util/Scanner", "<init>(Ljava/io/InputStream;* <init>(Ljava/lang/Readable;)V <init>(Ljava/nio/channels/*", 0, 'A', ACTION_WRAP, NULL},
     {LAYER_IO, AT_CALL, STREAMS, "<init>(Ljava/io/InputStream;* <init>(Ljava/io/OutputStream;* <init>(Ljava/io/Reader;* <init>(Ljava/io/Writer;*", 0, 'A', ACTION_WRAP, NULL},
     {LAYER_IO, AT_CALL, "java/nio/channels/Channels", "new*(L*", 0, 'A', ACTION_WRAP, NULL},
 

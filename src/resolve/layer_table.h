@@ -51,7 +51,8 @@ typedef enum {
     ACTION_TRANSFER = 'i',  /* only on a file or a socket */
     ACTION_OPEN_FILE = 'F', /* the result leads to a file */
     ACTION_OPEN_SOCKET = 'S',
-    ACTION_WRAP = 'W', /* the result leads where the argument does */
+    ACTION_OPEN_URL = 'U', /* the result leads where the receiver's URL does */
+    ACTION_WRAP = 'W',     /* the result leads where the argument does */
 } PointAction;
 
 typedef struct {

@@ -171,6 +171,45 @@ def test_io_stdio_and_process(classes, tmp_path, jdk):
     ]
 
 
+def test_io_through_scanners_data_interfaces_and_urls(classes, tmp_path, jdk):
+    run_both(classes, tmp_path, "io", "l.Fetch", jdk)
+    assert layer_calls(tmp_path, "io") == {
+        "Scanner.nextInt file": (4, 0),
+        "Scanner.nextInt socket": (2, 0),
+        "URL.openStream file": (2, 1),
+        **dict.fromkeys(
+            [
+                "DataOutput.writeBytes file",
+                "DataInput.readLine file",
+                "URL.openStream socket",
+                "OutputStream.write socket",
+                "HttpURLConnection.getResponseCode socket",
+                "HttpURLConnection.getInputStream socket",
+            ],
+            (1, 0),
+        ),
+    }
+    for name, row in report(tmp_path).items():
+        if name.endswith(("openStream() socket", "getResponseCode() socket")):
+            assert row["total_ns"] >= 50e6
+
+
+def test_io_times_the_jdks_http_client(classes, tmp_path):
+    source = """import java.net.http.*; public class Client {
+      public static void main(String[] arguments) throws Exception {
+        l.SlowServer server = new l.SlowServer();
+        HttpRequest request = HttpRequest.newBuilder(server.address()).build();
+        System.out.print(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body());
+        server.close();
+      } }"""
+    client = compile_sources(tmp_path, {"Client": source}, libraries=(classes,), release=11)
+    prfinstrument(client, "out", "--layers", "io", "--strict", cwd=tmp_path)
+    assert default_jdk().java("-cp", class_path("out", classes), "Client", cwd=tmp_path).stdout == "7"
+    assert layer_calls(tmp_path, "io") == {"HttpClient.send socket": (1, 0)}
+    assert [row["total_ns"] >= 50e6 for row in report(tmp_path).values()] == [True]
+    assert_no_secret(tmp_path)
+
+
 def test_io_stands_for_the_default_wall_time_list(classes, tmp_path):
     instrument(classes, tmp_path / "out", "l.Io,IO,false", "--layers", "io,stdio")
     default_jdk().java("-Dprf.cpu=true", "-cp", "out", "l.Io", cwd=tmp_path)

@@ -1,5 +1,7 @@
 package prfruntime.v1;
 
+import java.net.URL;
+import java.net.URLConnection;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -37,6 +39,8 @@ final class Layers {
                                 Task.Binary.class,
                                 Task.Unary.class,
                                 Types.class,
+                                URL.class,
+                                URLConnection.class,
                                 WeakIdentityMap.Held.class,
                                 WeakIdentityMap.Sought.class};
         for (Class<?> type : reachable) {
@@ -93,7 +97,8 @@ final class Layers {
 
     /** A driver reads its socket a number at a time. That is its call's time, wherever the driver lies. */
     private static boolean isDriversOwn(Point point, LayerCall open) {
-        return point.action == Point.TRANSFER && open != null && open.point.callsDriver;
+        return (point.action == Point.TRANSFER || point.action == Point.OPEN_URL) && open != null &&
+            open.point.callsDriver;
     }
 
     private boolean applies(Point point, Object receiver, Object first) {
@@ -103,6 +108,7 @@ final class Layers {
         case Point.PRINT:
             return receiver == System.out || receiver == System.err;
         case Point.TRANSFER:
+        case Point.OPEN_URL:
             return mediumOf(point, receiver) != null;
         case Point.WRAP:
             return streams.mediumOf(first) != null;
@@ -218,6 +224,7 @@ final class Layers {
         case Point.PRINT:
             return receiver == System.out ? "out" : "err";
         case Point.TRANSFER:
+        case Point.OPEN_URL:
             return mediumOf(call.point, receiver);
         case Point.OPEN_FILE:
             return Streams.FILE;
@@ -291,7 +298,7 @@ final class Layers {
         call.holder[0] = call.outer;
         if (action == Point.PREPARE && call.text != null) {
             statements.prepared(result, call.text);
-        } else if (action == Point.OPEN_FILE || action == Point.OPEN_SOCKET || action == Point.WRAP) {
+        } else if (call.point.opensStream) {
             streams.opened(result, call.text);
         } else if (thrown != null && isHandOff(call)) {
             handOffs.take(call.receiver);

@@ -32,12 +32,14 @@ final class Point {
     static final char TRANSFER = 'i';
     static final char OPEN_FILE = 'F';
     static final char OPEN_SOCKET = 'S';
+    static final char OPEN_URL = 'U';
     static final char WRAP = 'W';
 
     private static final int ACTION_INDEX = "A,8c22:8c23:".length();
 
     final char action;
     final boolean leavesEvents;
+    final boolean opensStream;
     /** It notes something about a task or its result, which a wrapper's own call does not. */
     final boolean marksObjects;
     /** It leads into a client of a database, broker or mail server, and not back into the application. */
@@ -58,8 +60,9 @@ final class Point {
         int typeEnd = description.indexOf('\n', headEnd + 1);
         int layerEnd = description.indexOf(',', ACTION_INDEX + 2);
         action = description.charAt(ACTION_INDEX);
-        marksObjects = action == PREPARE || action == HAND_OFF || action == FORK || action == OPEN_FILE ||
-                       action == OPEN_SOCKET || action == WRAP || action == RUN;
+        opensStream = action == OPEN_FILE || action == OPEN_SOCKET || action == OPEN_URL || action == WRAP;
+        marksObjects =
+            opensStream || action == PREPARE || action == HAND_OFF || action == FORK || action == RUN;
         leavesEvents = !description.startsWith("0000", 2);
         layer = description.substring(ACTION_INDEX + 2, layerEnd).intern();
         callsDriver =

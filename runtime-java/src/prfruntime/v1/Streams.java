@@ -1,14 +1,17 @@
 package prfruntime.v1;
 
+import java.net.URL;
+import java.net.URLConnection;
 import java.util.Set;
 
-/** Tells whether a stream, reader or channel of the JDK leads to a file or a socket. */
+/** Tells whether a stream, reader, channel or URL of the JDK leads to a file or a socket. */
 final class Streams extends ClassValue<String> {
     static final String FILE = "file";
     static final String SOCKET = "socket";
 
     private static final String NEITHER = "neither";
     private static final String AS_OPENED = "as opened";
+    private static final String BY_PROTOCOL = "by protocol";
     private static final String[] FILES = {"java.io.FileInputStream",  "java.io.FileOutputStream",
                                            "java.io.FileReader",       "java.io.FileWriter",
                                            "java.io.RandomAccessFile", "java.nio.channels.FileChannel"};
@@ -22,12 +25,33 @@ final class Streams extends ClassValue<String> {
     /** Null if it leads elsewhere, or was wrapped where there is no probe. */
     String mediumOf(Object stream) {
         String medium = stream == null ? NEITHER : get(stream.getClass());
+        if (medium == BY_PROTOCOL) {
+            return mediumOfUrl(stream instanceof URL ? (URL)stream : ((URLConnection)stream).getURL());
+        }
         return medium == NEITHER ? null : medium == AS_OPENED ? opened.get(stream) : medium;
+    }
+
+    private static String mediumOfUrl(URL url) {
+        switch (url.getProtocol()) {
+        case "file":
+        case "jar":
+        case "jrt":
+            return FILE;
+        case "http":
+        case "https":
+        case "ftp":
+            return SOCKET;
+        default:
+            return null;
+        }
     }
 
     @Override
     protected String computeValue(Class<?> type) {
         String name = type.getName();
+        if (name.startsWith("jdk.internal.net.http.HttpClient")) {
+            return SOCKET; // Of the JDK, but not of its boot loader.
+        }
         if (!Types.isOfJdk(type) || name.startsWith("java.io.ByteArray") ||
             name.startsWith("java.io.String") || name.startsWith("java.io.CharArray")) {
             return NEITHER;
@@ -37,6 +61,9 @@ final class Streams extends ClassValue<String> {
             return SOCKET;
         }
         Set<String> supertypes = Types.namesOf(type);
+        if (type == URL.class || supertypes.contains("java.net.URLConnection")) {
+            return BY_PROTOCOL;
+        }
         for (String file : FILES) {
             if (supertypes.contains(file)) {
                 return FILE;
