@@ -201,3 +201,13 @@ bool class_path_read(ClassPath *path, Span name, Span *bytes, Error *error) {
     buffer_finish(&file);
     return read;
 }
+
+bool class_path_require(ClassPath *path, Span name, Span *bytes, ClassFile *file, Arena *arena,
+                        Error *error) {
+    if (!class_path_read(path, name, bytes, error)) {
+        return false;
+    }
+    *bytes = arena_copy(arena, *bytes);
+    return (bytes->size ? class_file_read(file, *bytes, arena, error) : ERROR_SET(error, "no such class")) ||
+           ERROR_AT(error, "%s", class_info_name(name, arena));
+}

@@ -32,6 +32,8 @@ void class_path_finish(ClassPath *path);
 /* `bytes` is empty if there is no such class, and lasts until the next call. The JDK is searched once it is
  * open. */
 bool class_path_read(ClassPath *path, Span name, Span *bytes, Error *error);
+/* Parses a class that must be there. `bytes` and `file` lie in `arena`. */
+bool class_path_require(ClassPath *path, Span name, Span *bytes, ClassFile *file, Arena *arena, Error *error);
 /* Having no JDK is no error, but a finding if it `is_needed`. */
 bool class_path_open_jdk(ClassPath *path, bool is_needed, Error *error);
 

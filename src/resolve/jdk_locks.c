@@ -100,16 +100,6 @@ static bool needs_every_callee(const void *context, MemberRef callee) {
     return true;
 }
 
-static bool read_class(ClassPath *jdk, Span name, Span *bytes, ClassFile *file, Arena *arena, Error *error) {
-    if (!class_path_read(jdk, name, bytes, error)) {
-        return false;
-    }
-    *bytes = arena_copy(arena, *bytes);
-    return (bytes->size ? class_file_read(file, *bytes, arena, error)
-                        : ERROR_SET(error, "the JDK lacks it")) ||
-           ERROR_AT(error, "%s", class_info_name(name, arena));
-}
-
 static bool is_member(Span name, Span family) {
     return span_has_prefix(name, family) &&
            (span_contains(family, "$") || name.size == family.size || name.data[family.size] == '$');
@@ -129,7 +119,7 @@ static bool plan_members(JdkClasses *classes, const Family *family, Span outer, 
                          Error *error) {
     Span bytes;
     ClassFile file;
-    if (!read_class(jdk, outer, &bytes, &file, arena, error)) {
+    if (!class_path_require(jdk, outer, &bytes, &file, arena, error)) {
         return false;
     }
     for (size_t i = 1; i < file.pool.constants.count; i++) {
@@ -138,7 +128,7 @@ static bool plan_members(JdkClasses *classes, const Family *family, Span outer, 
             continue;
         }
         ClassFile member;
-        if (!read_class(jdk, name, &bytes, &member, arena, error)) {
+        if (!class_path_require(jdk, name, &bytes, &member, arena, error)) {
             return false;
         }
         ClassInfo *info =

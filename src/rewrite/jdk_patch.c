@@ -40,14 +40,6 @@ static void add_file(Maker *maker, const ClassFile *file) {
     add_class(maker, class_file_name(file), buffer_span(&maker->bytes));
 }
 
-static bool read_class(Maker *maker, const char *name, ClassFile *file, Error *error) {
-    Span bytes;
-    Arena *arena = &maker->patch->arena;
-    return class_path_read(&maker->jdk, span_of(name), &bytes, error) &&
-           (bytes.size || ERROR_SET(error, "the JDK has no %s", class_info_name(span_of(name), arena))) &&
-           class_file_read(file, arena_copy(arena, bytes), arena, error);
-}
-
 /* Adds the class, whose method of that name first calls `hook`. */
 static bool add_hooked_class(Maker *maker, ClassFile *file, const char *method_name, const char *hook,
                              Error *error) {
@@ -135,9 +127,10 @@ static Span constant_of(const ClassFile *file, const char *name) {
 
 /* JdkBuild.java reads the same constants. */
 static bool read_version(Maker *maker, Error *error) {
+    Span name = span_of(maker->patch->has_modules ? "java/lang/VersionProps" : "sun/misc/Version");
+    Span bytes;
     ClassFile file;
-    if (!read_class(maker, maker->patch->has_modules ? "java/lang/VersionProps" : "sun/misc/Version", &file,
-                    error)) {
+    if (!class_path_require(&maker->jdk, name, &bytes, &file, &maker->patch->arena, error)) {
         return false;
     }
     Span version = constant_of(&file, "java_runtime_version");
@@ -170,8 +163,10 @@ static bool fill(Maker *maker, const char *library, Error *error) {
             return false;
         }
     }
+    Span bytes;
     ClassFile launcher;
-    return read_class(maker, LAUNCHER, &launcher, error) &&
+    return class_path_require(&maker->jdk, span_of(LAUNCHER), &bytes, &launcher, &maker->patch->arena,
+                              error) &&
            add_hooked_class(maker, &launcher, "checkAndLoadMain", "launch", error) &&
            add_runtime(maker, library, error);
 }
