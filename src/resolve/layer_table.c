@@ -102,12 +102,13 @@ const LayerPoint layer_points[] = {
 
     {LAYER_IO, AT_CALL, "java/io/InputStream java/io/DataInput", "read*(* transferTo(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/io/Reader java/nio/channels/ReadableByteChannel", "read(* readLine(* transferTo(* receive(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
-    {LAYER_IO, AT_CALL, "java/io/OutputStream java/io/Writer", "write*(* print*(* format(* append(* newLine()V flush()V close()V", 0x9c12, 'A', ACTION_TRANSFER, NULL},
+    {LAYER_IO, AT_CALL, "java/io/OutputStream java/io/Writer java/io/ObjectOutput", "write*(* print*(* format(* append(* newLine()V flush()V close()V", 0x9c12, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/io/DataOutput java/nio/channels/WritableByteChannel", "write*(* transferFrom(* force(Z)V send(*", 0x9c12, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/util/Scanner", "next*(* hasNext*(* findInLine(* findWithinHorizon(* skip(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     /* These send the request and wait for the answer to begin. */
-    {LAYER_IO, AT_CALL, "java/net/URL java/net/URLConnection", "openStream()* getInputStream()*", 0x9c10, 'A', ACTION_OPEN_URL, NULL},
-    {LAYER_IO, AT_CALL, "java/net/HttpURLConnection java/net/http/HttpClient", "getResponseCode()I send(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
+    {LAYER_IO, AT_CALL, "java/net/URL java/net/URLConnection", "openStream()* getInputStream()* getContent(*", 0x9c10, 'A', ACTION_OPEN_URL, NULL},
+    {LAYER_IO, AT_CALL, "java/net/URLConnection", "getResponse*()* getHeaderField*(* getContent*()* getLastModified()J getDate()J getExpiration()J", 0x9c10, 'A', ACTION_TRANSFER, NULL},
+    {LAYER_IO, AT_CALL, "java/net/http/HttpClient", "send(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/net/DatagramSocket", "receive(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/net/DatagramSocket", "send(*", 0x9c12, 'A', ACTION_TRANSFER, NULL},
     {LAYER_IO, AT_CALL, "java/nio/file/Files", "readAll*(* readString(*", 0x9c10, 'A', ACTION_TRANSFER, NULL},

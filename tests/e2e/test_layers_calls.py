@@ -177,11 +177,14 @@ def test_io_through_scanners_data_interfaces_and_urls(classes, tmp_path, jdk):
         "Scanner.nextInt file": (4, 0),
         "Scanner.nextInt socket": (2, 0),
         "URL.openStream file": (2, 1),
+        "URL.openStream socket": (3, 1),
+        "InputStream.read socket": (2, 0),
         **dict.fromkeys(
             [
                 "DataOutput.writeBytes file",
                 "DataInput.readLine file",
-                "URL.openStream socket",
+                "URLConnection.getContentLength socket",
+                "URLConnection.getInputStream socket",
                 "OutputStream.write socket",
                 "HttpURLConnection.getResponseCode socket",
                 "HttpURLConnection.getInputStream socket",
@@ -190,7 +193,7 @@ def test_io_through_scanners_data_interfaces_and_urls(classes, tmp_path, jdk):
         ),
     }
     for name, row in report(tmp_path).items():
-        if name.endswith(("openStream() socket", "getResponseCode() socket")):
+        if name.endswith(("openStream() socket", "getResponseCode() socket", "Length() socket")):
             assert row["total_ns"] >= 50e6
 
 
@@ -199,14 +202,18 @@ def test_io_times_the_jdks_http_client(classes, tmp_path):
       public static void main(String[] arguments) throws Exception {
         l.SlowServer server = new l.SlowServer();
         HttpRequest request = HttpRequest.newBuilder(server.address()).build();
-        System.out.print(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body());
+        var response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofInputStream());
+        System.out.print((char)response.body().read());
         server.close();
       } }"""
     client = compile_sources(tmp_path, {"Client": source}, libraries=(classes,), release=11)
     prfinstrument(client, "out", "--layers", "io", "--strict", cwd=tmp_path)
     assert default_jdk().java("-cp", class_path("out", classes), "Client", cwd=tmp_path).stdout == "7"
-    assert layer_calls(tmp_path, "io") == {"HttpClient.send socket": (1, 0)}
-    assert [row["total_ns"] >= 50e6 for row in report(tmp_path).values()] == [True]
+    assert layer_calls(tmp_path, "io") == {
+        "HttpClient.send socket": (1, 0),
+        "InputStream.read socket": (1, 0),
+    }
+    assert sum(row["total_ns"] for row in report(tmp_path).values()) >= 50e6
     assert_no_secret(tmp_path)
 
 

@@ -33,17 +33,24 @@ final class LaneIndex {
 
     void put(long threadId, Lane lane) {
         remove(threadId, get(threadId));
-        if (count == chains.length) {
-            Link[] larger = new Link[2 * count];
+        append(chains, new Link(threadId, lane));
+        if (++count % chains.length == 0) {
+            grow();
+        }
+    }
+
+    private void grow() {
+        try {
+            Link[] larger = new Link[2 * chains.length];
             for (Link first : chains) {
                 for (Link link = first; link != null; link = link.next) {
                     append(larger, new Link(link.threadId, link.lane));
                 }
             }
             chains = larger;
+        } catch (OutOfMemoryError full) {
+            // Longer chains will do, until each has gained another link.
         }
-        append(chains, new Link(threadId, lane));
-        count++;
     }
 
     /** Does nothing if the thread has another lane by now. It never allocates. */

@@ -97,8 +97,7 @@ final class Layers {
 
     /** A driver reads its socket a number at a time. That is its call's time, wherever the driver lies. */
     private static boolean isDriversOwn(Point point, LayerCall open) {
-        return (point.action == Point.TRANSFER || point.action == Point.OPEN_URL) && open != null &&
-            open.point.callsDriver;
+        return point.transfers && open != null && open.point.callsDriver;
     }
 
     private boolean applies(Point point, Object receiver, Object first) {
@@ -184,9 +183,11 @@ final class Layers {
         case Point.SERVE:
             return outer.name == point.name && open.receiver == receiver;
         case Point.EXECUTE:
-        case Point.TRANSFER:
         case Point.PRINT:
             return outer.action == point.action;
+        case Point.TRANSFER:
+        case Point.OPEN_URL:
+            return outer.transfers;
         case Point.HAND_OFF:
         case Point.FORK:
         case Point.UNLINKED:

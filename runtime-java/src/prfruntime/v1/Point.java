@@ -40,6 +40,8 @@ final class Point {
     final char action;
     final boolean leavesEvents;
     final boolean opensStream;
+    /** It is a read or a write, of which the outermost counts. */
+    final boolean transfers;
     /** It notes something about a task or its result, which a wrapper's own call does not. */
     final boolean marksObjects;
     /** It leads into a client of a database, broker or mail server, and not back into the application. */
@@ -64,6 +66,7 @@ final class Point {
         marksObjects =
             opensStream || action == PREPARE || action == HAND_OFF || action == FORK || action == RUN;
         leavesEvents = !description.startsWith("0000", 2);
+        transfers = action == TRANSFER || (action == OPEN_URL && leavesEvents);
         layer = description.substring(ACTION_INDEX + 2, layerEnd).intern();
         callsDriver =
             action != CONSUME && (layer.equals("jdbc") || layer.equals("jms") || layer.equals("mail"));

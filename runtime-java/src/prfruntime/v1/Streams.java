@@ -33,8 +33,9 @@ final class Streams extends ClassValue<String> {
 
     private static String mediumOfUrl(URL url) {
         switch (url.getProtocol()) {
-        case "file":
         case "jar":
+            return url.getFile().startsWith("http") || url.getFile().startsWith("ftp:") ? SOCKET : FILE;
+        case "file":
         case "jrt":
             return FILE;
         case "http":
@@ -49,18 +50,22 @@ final class Streams extends ClassValue<String> {
     @Override
     protected String computeValue(Class<?> type) {
         String name = type.getName();
-        if (name.startsWith("jdk.internal.net.http.HttpClient")) {
-            return SOCKET; // Of the JDK, but not of its boot loader.
+        Set<String> supertypes = Types.namesOf(type);
+        if (!Types.isOfJdk(type)) {
+            // The JDK's HTTP client is not in its boot loader, and a library's getURL() is not ours to call.
+            return name.startsWith("jdk.internal.net.http.") ||
+                    supertypes.contains("java.net.HttpURLConnection")
+                ? SOCKET
+                : NEITHER;
         }
-        if (!Types.isOfJdk(type) || name.startsWith("java.io.ByteArray") ||
-            name.startsWith("java.io.String") || name.startsWith("java.io.CharArray")) {
+        if (name.startsWith("java.io.ByteArray") || name.startsWith("java.io.String") ||
+            name.startsWith("java.io.CharArray")) {
             return NEITHER;
         }
         // Before files: in Java 8, a socket's streams extend a file's.
         if (name.contains("Socket") || name.contains("Datagram")) {
             return SOCKET;
         }
-        Set<String> supertypes = Types.namesOf(type);
         if (type == URL.class || supertypes.contains("java.net.URLConnection")) {
             return BY_PROTOCOL;
         }
