@@ -73,9 +73,9 @@ class Application:
         return result
 
     @contextlib.contextmanager
-    def start(self, *options, **properties):
-        """Starts Script, which waits for commands."""
-        command = [self.jdk.home / "bin/java", *self.command(*options, "Script", **properties)]
+    def start(self, *options, main="Script", **properties):
+        """Script waits for commands."""
+        command = [self.jdk.home / "bin/java", *self.command(*options, main, **properties)]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with subprocess.Popen(command, cwd=self.folder, text=True, **pipes) as process:
             try:

@@ -1,5 +1,8 @@
 """The application behaves as before, wherever a probe fires."""
 
+import signal
+import time
+
 import pytest
 from harness import make_jar
 from runtime_harness import branch_counts, counts
@@ -19,6 +22,24 @@ from runtime_harness import branch_counts, counts
 def test_the_first_probe_leaves_its_thread_as_it_was(app, place, output):
     assert app.run("FirstProbe", place).stdout == output
     assert app.counts() == branch_counts(10_000)
+
+
+def test_a_start_up_that_hangs_costs_counted_calls_but_not_the_program(app):
+    with app.start(main="SlowStart") as jvm:
+        assert [jvm.process.stdout.readline() for _ in range(2)] == ["starting\n", "called\n"]
+        assert jvm.finish() == ""
+    assert (app.counts(), app.read("report")["calls_missed"]) == ({"leaf": (1, 0)}, 1)
+
+
+def test_a_jvm_that_stands_still_during_start_up_loses_no_call(app):
+    with app.start(main="SlowStart") as jvm:
+        assert jvm.process.stdout.readline() == "starting\n"
+        jvm.process.send_signal(signal.SIGSTOP)
+        time.sleep(3.2)
+        jvm.process.send_signal(signal.SIGCONT)
+        time.sleep(0.1)  # The waiting thread wakes first.
+        assert jvm.finish() == ""
+    assert app.counts() == {"leaf": (2, 0)}
 
 
 def test_a_thread_that_cannot_be_made_costs_one_line(app):

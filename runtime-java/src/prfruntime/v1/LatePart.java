@@ -4,11 +4,9 @@ package prfruntime.v1;
  * A part of the runtime that few programs need. It loads on first use, on a helper thread, as start-up does.
  */
 abstract class LatePart implements Runnable {
-    private static final long PATIENCE_NANOS = 3_000_000_000L;
-
     private boolean requested;
     private volatile Thread loader;
-    private volatile long deadline;
+    private volatile boolean isLate;
     private volatile boolean loaded;
 
     /** Must not throw. */
@@ -34,10 +32,7 @@ abstract class LatePart implements Runnable {
         boolean first;
         synchronized (this) {
             first = !requested;
-            if (first) {
-                deadline = System.nanoTime() + PATIENCE_NANOS;
-                requested = true;
-            }
+            requested = true;
         }
         if (first) {
             try {
@@ -48,8 +43,11 @@ abstract class LatePart implements Runnable {
                 loaded = true;
             }
         }
-        while (!loaded && System.nanoTime() - deadline < 0) {
-            Prf.pause();
+        for (long waited = 0; !loaded && !isLate;) {
+            waited += Prf.pause();
+            if (waited > Prf.PATIENCE_NANOS) {
+                isLate = true;
+            }
         }
         return loaded;
     }

@@ -17,7 +17,8 @@ import java.util.function.Supplier;
  * and the tokens only by JDK interfaces, because they may belong to another copy of the runtime.
  */
 public final class Prf implements Runnable, Function<String, Object> {
-    private static final long PATIENCE_NANOS = 3_000_000_000L;
+    static final long PATIENCE_NANOS = 3_000_000_000L;
+    private static final long LONGEST_PAUSE_NANOS = 50_000_000;
 
     private static volatile Function<String, Object> recorder;
     /** The recorder again, if it is this copy's. */
@@ -26,7 +27,7 @@ public final class Prf implements Runnable, Function<String, Object> {
     private static volatile Thread starter;
     private static volatile Thread assistant;
     private static volatile boolean spawned;
-    private static volatile long deadline;
+    private static volatile boolean isLate;
     private static long missedCalls;
 
     private Prf() {}
@@ -146,8 +147,11 @@ public final class Prf implements Runnable, Function<String, Object> {
         if (current == spawner || current == starter || current == assistant) {
             return null; // Our own work reached traced code: a class loader, say.
         }
-        while (recorder == null && (spawned ? System.nanoTime() - deadline < 0 : spawn(current))) {
-            pause();
+        for (long waited = 0; recorder == null && (spawned ? !isLate : spawn(current));) {
+            waited += pause();
+            if (waited > PATIENCE_NANOS) {
+                isLate = true;
+            }
         }
         synchronized (Prf.class) {
             if (recorder == null) {
@@ -159,32 +163,35 @@ public final class Prf implements Runnable, Function<String, Object> {
     }
 
     /**
-     * Leaves the processor to a helper for a moment. Parking would use up the thread's permit, and a subclass
-     * may override what restores an interrupt.
+     * Leaves the processor to a helper for a moment, and returns the nanoseconds that this gave it. A long
+     * pause counts as a short one: the whole JVM stood still, for a collection or a stopped container.
      */
-    static void pause() {
+    static long pause() {
+        long start = System.nanoTime();
         Thread current = Thread.currentThread();
+        // Parking would use up the thread's permit, and a subclass may override what restores an interrupt.
         if (current.getClass() != Thread.class || current.isInterrupted()) {
             Thread.yield();
-            return;
-        }
-        try {
-            synchronized (Prf.class) {
-                Prf.class.wait(1);
+        } else {
+            try {
+                synchronized (Prf.class) {
+                    Prf.class.wait(1);
+                }
+            } catch (InterruptedException meanwhile) {
+                current.interrupt();
             }
-        } catch (InterruptedException meanwhile) {
-            current.interrupt();
         }
+        long paused = System.nanoTime() - start;
+        return paused < LONGEST_PAUSE_NANOS ? paused : LONGEST_PAUSE_NANOS;
     }
 
     /** Whether to go on waiting. After a failure, the next probe tries again. */
     private static boolean spawn(Thread current) {
-        long now = System.nanoTime();
         synchronized (Prf.class) {
             if (spawner != null || spawned) {
-                return now - deadline < 0;
+                return !isLate;
             }
-            deadline = now + PATIENCE_NANOS;
+            isLate = false;
             spawner = current;
         }
         try {

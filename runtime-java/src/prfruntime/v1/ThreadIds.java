@@ -48,9 +48,8 @@ final class ThreadIds extends ClassValue<AtomicInteger> {
                 answer.set(UNASKED);
             }
         }
-        for (long start = System.nanoTime();
-             answer.get() == ASKED && System.nanoTime() - start < PATIENCE_NANOS;) {
-            Prf.pause();
+        for (long waited = 0; answer.get() == ASKED && waited < PATIENCE_NANOS;) {
+            waited += Prf.pause();
         }
         return answer.get() == INHERITS;
     }
