@@ -18,7 +18,9 @@ import java.util.function.Supplier;
  */
 public final class Prf implements Runnable, Function<String, Object> {
     static final long PATIENCE_NANOS = 3_000_000_000L;
-    private static final long LONGEST_PAUSE_NANOS = 50_000_000;
+    private static final long LONGEST_OVERSLEEP_NANOS = 50_000_000;
+    /** However many threads wait, about so many wake in a millisecond. More would starve the helper. */
+    private static final int WAKE_UPS = 8;
 
     private static volatile Function<String, Object> recorder;
     /** The recorder again, if it is this copy's. */
@@ -29,6 +31,7 @@ public final class Prf implements Runnable, Function<String, Object> {
     private static volatile boolean spawned;
     private static volatile boolean isLate;
     private static long missedCalls;
+    private static int sleepers;
 
     private Prf() {}
 
@@ -164,10 +167,11 @@ public final class Prf implements Runnable, Function<String, Object> {
 
     /**
      * Leaves the processor to a helper for a moment, and returns the nanoseconds that this gave it. A long
-     * pause counts as a short one: the whole JVM stood still, for a collection or a stopped container.
+     * oversleep does not count: the whole JVM stood still, for a collection or a stopped container.
      */
     static long pause() {
         long start = System.nanoTime();
+        long millis = 0;
         Thread current = Thread.currentThread();
         // Parking would use up the thread's permit, and a subclass may override what restores an interrupt.
         if (current.getClass() != Thread.class || current.isInterrupted()) {
@@ -175,14 +179,20 @@ public final class Prf implements Runnable, Function<String, Object> {
         } else {
             try {
                 synchronized (Prf.class) {
-                    Prf.class.wait(1);
+                    millis = 1 + sleepers++ / WAKE_UPS;
+                    try {
+                        Prf.class.wait(millis);
+                    } finally {
+                        sleepers--;
+                    }
                 }
             } catch (InterruptedException meanwhile) {
                 current.interrupt();
             }
         }
         long paused = System.nanoTime() - start;
-        return paused < LONGEST_PAUSE_NANOS ? paused : LONGEST_PAUSE_NANOS;
+        long most = millis * 1_000_000 + LONGEST_OVERSLEEP_NANOS;
+        return paused < most ? paused : most;
     }
 
     /** Whether to go on waiting. After a failure, the next probe tries again. */
