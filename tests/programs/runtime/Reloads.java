@@ -14,7 +14,8 @@ public final class Reloads {
         for (int left = Integer.parseInt(arguments[1]); left > 0; left--) {
             loaders.add(loadOnce(new File(arguments[0]).toURI().toURL()));
         }
-        for (int i = 0; i < 100 && !loaders.isEmpty(); i++) {
+        // The JIT compiler's queue holds classes too, for seconds on a busy machine.
+        for (int i = 0; i < 1000 && !loaders.isEmpty(); i++) {
             System.gc();
             Thread.sleep(20);
             loaders.removeIf(loader -> loader.get() == null);

@@ -66,6 +66,7 @@ public final class Threads {
 
     /** Prints the heap in use while every thread waits inside two traced calls. */
     private static void allWaitingAtOnce(int count, Runnable work) throws Exception {
+        Work.advanced(); // Under its level. Start-up is not to compete with the making of the threads.
         CountDownLatch arrived = new CountDownLatch(count);
         CountDownLatch released = new CountDownLatch(1);
         Runnable wait = () -> {

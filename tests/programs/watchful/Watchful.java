@@ -32,7 +32,8 @@ public final class Watchful extends URLClassLoader {
 
     public static void main(String[] arguments) throws Exception {
         WeakReference<Object> loader = run(arguments);
-        for (int i = 0; i < 20 && loader.get() != null; i++) {
+        // The JIT compiler's queue holds classes too, for seconds on a busy machine.
+        for (int i = 0; i < 80 && loader.get() != null; i++) {
             System.gc();
             Thread.sleep(10 * i);
         }

@@ -157,7 +157,7 @@ public final class Behaviour {
 
     static void collection() throws Exception {
         List<WeakReference<Object>> used = useAndForget();
-        for (int i = 0; i < 20 && !used.isEmpty(); i++) {
+        for (int i = 0; i < 80 && !used.isEmpty(); i++) {
             System.gc();
             used.removeIf(reference -> reference.get() == null);
             Thread.sleep(i * 10);

@@ -23,7 +23,10 @@ final class Inside {
     }
 
     static void queue() throws Exception {
+        long start = System.nanoTime();
         BlockingQueue<Object> queue = new ArrayBlockingQueue<>(1, false, Collections.singleton("item"));
+        Ledger.add("ArrayBlockingQueue/lock", "hold_ns", 0, System.nanoTime() - start);
+        Ledger.count("ArrayBlockingQueue/lock", "hold_count", 1);
         Duel.run("ArrayBlockingQueue/lock", inside -> queue.contains(new Object() {
             @Override
             public boolean equals(Object other) {
@@ -36,7 +39,6 @@ final class Inside {
                 return 0;
             }
         }));
-        Ledger.count("ArrayBlockingQueue/lock", "hold_count", 1); // The constructor's.
     }
 
     /** A pool calls terminated() under its main lock. */

@@ -25,7 +25,8 @@ public final class Server {
         for (int i = 0; i < 20; i++) {
             loaders.add(deployOnce(tomcat, Path.of(arguments[0]).toAbsolutePath()));
         }
-        for (int i = 0; i < 10 && !loaders.isEmpty(); i++) {
+        // The JIT compiler's queue holds classes too, for seconds on a busy machine.
+        for (int i = 0; i < 400 && !loaders.isEmpty(); i++) {
             System.gc();
             Thread.sleep(50);
             loaders.removeIf(loader -> loader.get() == null);
