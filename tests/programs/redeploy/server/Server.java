@@ -20,6 +20,8 @@ public final class Server {
         tomcat.getConnector().setProperty("address", "127.0.0.1");
         tomcat.setAddDefaultWebXmlToWebapp(false);
         tomcat.getHost();
+        // Its housekeeping thread borrows an application's loader, and Tomcat may take that for a leak.
+        tomcat.getEngine().setBackgroundProcessorDelay(-1);
         tomcat.start();
         List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
         for (int i = 0; i < 20; i++) {
