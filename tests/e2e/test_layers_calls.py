@@ -192,9 +192,9 @@ def test_io_through_scanners_data_interfaces_and_urls(classes, tmp_path, jdk):
             (1, 0),
         ),
     }
-    for name, row in report(tmp_path).items():
-        if name.endswith(("openStream() socket", "getResponseCode() socket", "Length() socket")):
-            assert row["total_ns"] >= 50e6
+    rows = report(tmp_path)
+    for call in "URL.openStream", "HttpURLConnection.getResponseCode", "URLConnection.getContentLength":
+        assert rows[f"java.net.{call}() socket"]["total_ns"] >= 50e6
 
 
 def test_io_times_the_jdks_http_client(classes, tmp_path):
