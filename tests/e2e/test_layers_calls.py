@@ -20,6 +20,7 @@ from harness import (
 )
 from layers import TOMCAT, assert_no_secret, event_ids, layer_calls, pairs, read
 
+# H2's manifest names Lucene, so javac's lint wants that installed too.
 DATABASE = tuple(DEBIAN_JARS / f"{name}.jar" for name in ("h2", "HikariCP", "slf4j-api", "slf4j-nop"))
 
 

@@ -1,18 +1,10 @@
 """Several copies of the runtime in one JVM, at once and one after another."""
 
 import pytest
-from harness import (
-    DEBIAN_JARS,
-    calls,
-    class_path,
-    files_under,
-    instrument,
-    make_jar,
-    report,
-)
+from harness import calls, class_path, files_under, instrument, make_jar, report
+from layers import TOMCAT
 from runtime_harness import QUICK_START, counts, paths, read
 
-TOMCAT = tuple(DEBIAN_JARS / f"tomcat10-{name}.jar" for name in ("embed-core", "annotations-api"))
 LEFT, RIGHT = (f"{side}.Side.call(java.lang.Runnable)" for side in ("left", "right"))
 
 
