@@ -77,6 +77,11 @@ def all_jdks():
     )
 
 
+def first_on_path(folder):
+    """The environment in which `folder`'s programs are found before any others."""
+    return {"PATH": f"{folder}:{os.environ['PATH']}"}
+
+
 def class_path(*entries):
     return ":".join(str(entry) for entry in entries)
 

@@ -1,10 +1,9 @@
 """The README's commands work as they are written, and the docs' links lead somewhere."""
 
-import os
 import re
 
 import pytest
-from harness import BUILD, PRFINSTRUMENT, ROOT, run
+from harness import BUILD, PRFINSTRUMENT, ROOT, first_on_path, run
 
 README = (ROOT / "README.md").read_text()
 DEMO, OWN_PROGRAM, *_ = re.findall(r"```sh\n(.*?)```", README, re.S)
@@ -24,9 +23,7 @@ def test_the_demo_prints_what_the_readme_shows(tmp_path):
 
 def test_tracing_ones_own_program(hello_jar, tmp_path):
     hello_jar.rename(tmp_path / "app.jar")
-    output = run(
-        "sh", "-ec", OWN_PROGRAM, cwd=tmp_path, env={"PATH": f"{PRFINSTRUMENT.parent}:{os.environ['PATH']}"}
-    )
+    output = run("sh", "-ec", OWN_PROGRAM, cwd=tmp_path, env=first_on_path(PRFINSTRUMENT.parent))
     assert output.stdout.startswith("hello world\n") and output.stdout.count("app.Main.name()") == 2
     assert "app.Main.name()" in next(tmp_path.glob("*.html")).read_text()
 

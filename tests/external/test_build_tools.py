@@ -1,6 +1,5 @@
 """The Maven and Gradle examples, built by the real tools."""
 
-import os
 import shutil
 import zipfile
 
@@ -12,6 +11,7 @@ from harness import (
     calls,
     conda_prefix,
     default_jdk,
+    first_on_path,
     http_get,
     instrument,
     run,
@@ -19,7 +19,7 @@ from harness import (
 )
 
 ENVIRONMENT = {
-    "PATH": f"{PRFINSTRUMENT.parent}:{os.environ['PATH']}",
+    **first_on_path(PRFINSTRUMENT.parent),
     "MAVEN_OPTS": "-XX:TieredStopAtLevel=1",
 }
 MAIN = {"example.Main.main(java.lang.String[])": (1, 0)}

@@ -1,6 +1,5 @@
 """Both exports, loaded in speedscope."""
 
-import os
 import re
 import tarfile
 
@@ -17,8 +16,9 @@ NANOSECONDS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9, "": 1}
 def speedscope(tmp_path_factory):
     folder = tmp_path_factory.mktemp("speedscope")
     node = harness.conda_prefix("nodejs=22") / "bin"
-    path = {"PATH": f"{node}:{os.environ['PATH']}"}
-    harness.run(node / "npm", "pack", "--silent", "speedscope@1.25.0", cwd=folder, env=path)
+    harness.run(
+        node / "npm", "pack", "--silent", "speedscope@1.25.0", cwd=folder, env=harness.first_on_path(node)
+    )
     with tarfile.open(folder / "speedscope-1.25.0.tgz") as package:
         package.extractall(folder)
     with chromium("--enable-unsafe-swiftshader") as driver:
