@@ -1,6 +1,7 @@
 criterion = dependency('criterion')
 
 unit_tests = {
+  'archive': [archive],
   'base': [base],
   'cfg': [cfg],
   'classfile': [classfile, archive],
