@@ -1,4 +1,4 @@
-resolve_dependencies = [archive, cfg, classfile]
+resolve_dependencies = [runtime_contract, archive, cfg, classfile]
 resolve = declare_dependency(
   link_with: static_library(
     'resolve',

@@ -149,8 +149,7 @@ static bool add_runtime(Maker *maker, const char *library, Error *error) {
     const Replacement identity[] = {{"@VERSION@", span_of(patch->version)},
                                     {"@RT_JAR_SIZE@", span_of(arena_printf(&patch->arena, "%lld", size))}};
     RuntimeHome home = {.archive = patch->jar, .root = span_of(""), .package = span_of(PACKAGE)};
-    return runtime_copy_install(&home, &maker->codec, error) &&
-           runtime_copy_add(&home, (Span){patch_jar_bytes, patch_jar_size}, identity, COUNT_OF(identity),
+    return runtime_copy_add(&home, (Span){patch_jar_bytes, patch_jar_size}, identity, COUNT_OF(identity),
                             &maker->codec, error);
 }
 

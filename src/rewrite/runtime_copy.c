@@ -93,8 +93,10 @@ bool runtime_copy_add(const RuntimeHome *home, Span jar_bytes, const Replacement
         if (entry->role != ENTRY_CLASS || !(installed = open_class(&editor, jar, entry, error))) {
             continue;
         }
-        /* The runtime names its package only in class names and descriptors, so this moves it. */
+        /* The runtime names its packages only in class names and descriptors, so this joins them in one. */
         replace_text(&editor, &(Replacement){PROBE_RUNTIME_PACKAGE "/", buffer_span(&package)});
+        replace_text(&editor, &(Replacement){"prfruntime/util/", buffer_span(&package)});
+        replace_text(&editor, &(Replacement){"prfruntime/contract/", buffer_span(&package)});
         for (size_t j = 0; j < count; j++) {
             replace_text(&editor, &replacements[j]);
         }

@@ -1,4 +1,6 @@
-"""Once the runtime has started, no probe asks the application's class loader for a class, or keeps it."""
+"""Once the runtime has started, no probe loads or initializes a class, or keeps the application's loader."""
+
+import re
 
 import pytest
 from harness import DEBIAN_JARS, EVERYTHING, calls, default_jdk, instrument
@@ -22,13 +24,18 @@ def test_probes_ask_no_class_loader_and_keep_none(program, tmp_path, scenario):
     classes = program(name, libraries=LIBRARIES[name], lint=False) if name in LIBRARIES else program(name)
     instrument(classes, tmp_path / "out", EVERYTHING, *options.split())
     flags = "-Dprf.cpu=true", "-Dprf.level=B", *["-Dprf.size=256k"] * (scenario == "full trace")
+    flags += ("-Xlog:class+init=info:file=classes.log:tid",)
     result = default_jdk().java(
         *flags, "-cp", program("watchful"), "Watchful", "out", *main.split(), cwd=tmp_path
     )
 
     # The first probe cannot start a helper without asking, which also shows that the loader sees probes.
     first, *others = (line for line in result.stderr.splitlines() if line.startswith("asked for"))
-    assert first.startswith("asked for java.lang.Thread by Prf.started")
-    assert [line for line in others if "Prf.started" not in line] == []
+    assert first.startswith("asked for java.lang.Thread by Errand.")
+    assert [line for line in others if "Prf.start" not in line] == []
     assert result.stderr.endswith("collected\n") and "prf: " not in result.stderr
+    initialized = re.findall(r"\[(\d+) *\] \d+ Initializing '(.*?)'", (tmp_path / "classes.log").read_text())
+    helpers = {thread for thread, name in initialized if re.search(r"Startup|Operations\$1", name)}
+    by_probes = [name for thread, name in initialized if "prfruntime" in name and thread not in helpers]
+    assert [re.split("[/$]", name)[-1] for name in by_probes] == ["Errand", "Prf"]
     assert any(row in method for method in calls(tmp_path))

@@ -33,9 +33,12 @@ def test_tokens_make_double_and_missed_exits_harmless(jdk, program, tmp_path):
     assert b"secret" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
 
 
-@pytest.mark.parametrize("method", ["Lane.exit", "Lanes.acquire", "Locks.apply", "LockDelays.outOfLine"])
+@pytest.mark.parametrize(
+    "method", ["call.Lane.exit", "call.Lanes.acquire", "lock.Locks.begin", "lock.LockDelays.outOfLine"]
+)
 def test_the_large_probes_are_too_long_for_hotspot_to_inline(method):
-    owner, name = method.split(".")
-    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", RUNTIME_JAR, f"prfruntime.v1.{owner}")
+    owner, name = method.rsplit(".", 1)
+    classes = RUNTIME_JAR.with_name("prf-classes.jar")
+    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", classes, f"prfruntime.{owner}")
     code = next(part for part in listing.stdout.split("\n\n") if f" {name}(" in part)
     assert max(map(int, re.findall(r"^ +(\d+): [a-z]", code, re.MULTILINE))) >= 325

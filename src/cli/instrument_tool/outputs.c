@@ -24,7 +24,7 @@ static bool is_jar_of(Span content, const char *mark, bool (*belongs)(Span name)
 }
 
 static bool belongs_to_runtime(Span name) {
-    return span_starts_with(name, PROBE_RUNTIME_PACKAGE "/") || span_is(name, "META-INF/MANIFEST.MF");
+    return span_starts_with(name, "prfruntime/") || span_is(name, "META-INF/MANIFEST.MF");
 }
 
 static bool belongs_to_patch(Span name) {

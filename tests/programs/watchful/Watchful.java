@@ -24,8 +24,8 @@ public final class Watchful extends URLClassLoader {
     protected Class<?> loadClass(String name, boolean resolves) throws ClassNotFoundException {
         String probe =
             Arrays.stream(new Throwable().getStackTrace())
-                .filter(frame -> frame.getClassName().startsWith("prfruntime."))
-                .map(frame -> frame.getClassName().replaceAll(".*\\.", "") + "." + frame.getMethodName())
+                .filter(frame -> frame.getClassName().contains("prfruntime"))
+                .map(frame -> frame.getClassName().replaceAll(".*[.$]", "") + "." + frame.getMethodName())
                 .collect(Collectors.joining(" in "));
         if (!probe.isEmpty() && !Thread.currentThread().getName().equals("prf-start")) {
             System.err.println("asked for " + name + " by " + probe);
@@ -39,7 +39,7 @@ public final class Watchful extends URLClassLoader {
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         Class<?> found = super.findClass(name);
-        if (name.startsWith("prfruntime.")) {
+        if (name.contains("prfruntime")) {
             ofRuntime.add(found);
         }
         return found;

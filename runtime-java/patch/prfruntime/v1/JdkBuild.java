@@ -2,6 +2,7 @@ package prfruntime.v1;
 
 import java.io.File;
 import java.lang.reflect.Field;
+import prfruntime.util.Warning;
 
 /**
  * Stops a JVM that is not the build which the patch was made from. The JVM itself would run the wrong classes

@@ -1,12 +1,18 @@
 package prfruntime.v1;
 
+import java.util.Map;
+import java.util.function.BiFunction;
+import prfruntime.contract.Part;
+import prfruntime.util.Warning;
+
 /**
  * What the patched classes of the JDK call in place of {@link Prf}. The JVM uses them long before it can open
  * a file, so they do nothing until the launcher is about to load the main class.
  */
 public final class JdkProbes {
-    private static volatile PatchedLocks locks;
-    private static boolean hasStarted;
+    /** It is bound last, and so tells that the patch has started. */
+    private static volatile BiFunction<Object[], String, Object> lockBin;
+    private static PartLoader runtime;
 
     private JdkProbes() {}
 
@@ -16,59 +22,60 @@ public final class JdkProbes {
     }
 
     /** The first thing that the launcher does. */
-    public static void launch() {
-        start();
-    }
-
-    /** Gives the lock profiler, or null if it could not start. */
-    public static synchronized Object start() {
-        if (hasStarted) {
-            return locks;
+    @SuppressWarnings("unchecked")
+    public static synchronized void launch() {
+        if (runtime != null) {
+            return;
         }
-        hasStarted = true;
         JdkBuild.requireBuild();
+        runtime = new PartLoader();
         try {
-            Object started = Prf.started();
-            if (started instanceof Recorder) {
-                LockPreload.classes();
-                Recorder recorder = (Recorder)started;
-                recorder.locks.locks = locks = new PatchedLocks(recorder);
-                String hosts = System.getProperty(Startup.HOSTS_PROPERTY, "");
-                System.setProperty(Startup.HOSTS_PROPERTY, LockDoor.PATCH + "," + hosts);
-            } else if (started == null) {
-                Warning.print("the JDK patch is off: start-up took too long");
+            if (Prf.bind(Part.CORE, runtime.apply(Part.CORE, new Startup(Part.CORE)))) {
+                Map<String, Object> operations = runtime.apply(Part.PATCH, new Startup(Part.PATCH));
+                Prf.bind(Part.LOCK, operations);
+                lockBin = (BiFunction<Object[], String, Object>)operations.get("lockBin");
             }
-        } catch (Exception | LinkageError | OutOfMemoryError failure) {
+        } catch (RuntimeException | LinkageError | OutOfMemoryError failure) {
             Warning.print("the JDK patch is off", failure);
         }
-        return locks;
+    }
+
+    /** Gives the patch's runtime, or null if it is of another build. */
+    public static synchronized Object runtimeFor(String build) {
+        launch();
+        return build.equals(Startup.BUILD) ? runtime : null;
     }
 
     public static Object lock(Object lock, String point) {
-        PatchedLocks ready = locks;
-        return ready == null ? null : ready.apply(lock, point);
+        return lockBin == null ? null : Prf.lock(lock, point);
     }
 
     public static Object lockBin(Object bin, Object map, String point) {
-        PatchedLocks ready = locks;
-        return ready == null ? null : ready.enterBin(bin, map, point);
+        try {
+            return lockBin == null ? null : lockBin.apply(new Object[] {bin, map}, point);
+        } catch (OutOfMemoryError full) {
+            Prf.countMissed(1);
+            return null;
+        }
     }
+
+    // The checks keep Prf from being loaded while the JVM starts.
 
     public static void locked(Object attempt, int outcome) {
         if (attempt != null) {
-            ((LockAttempt)attempt).accept(outcome);
+            Prf.locked(attempt, outcome);
         }
     }
 
     public static void end(Object view, Object attempt) {
         if (attempt != null) {
-            ((LockAttempt)attempt).accept(view, 0);
+            Prf.end(view, attempt);
         }
     }
 
     public static void fail(Throwable thrown, Object attempt) {
         if (attempt != null) {
-            ((LockAttempt)attempt).accept(thrown);
+            Prf.fail(thrown, attempt);
         }
     }
 }

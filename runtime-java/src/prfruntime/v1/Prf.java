@@ -1,118 +1,69 @@
 package prfruntime.v1;
 
-import java.util.concurrent.Callable;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
+import prfruntime.contract.Part;
+import prfruntime.util.Errand;
+import prfruntime.util.Warning;
 
 /**
- * What rewritten methods call. The probes and their string formats are ABI version 1.
+ * What rewritten methods call. Each probe is passed on to the operation of the same name in the runtime's
+ * {@code Bridge}, which lies in another class loader and so is known only by JDK interfaces.
  *
- * <p>The first probe may fire on a full stack, where loading or initializing a class can break it for good.
- * So this class has no static initializer, and leaves start-up to a short-lived thread. It knows the recorder
- * and the tokens only by JDK interfaces, because they may belong to another copy of the runtime.
+ * <p>The first probe may fire on a full stack. So this class has no static initializer, and is itself the
+ * errand that starts a part of the runtime: the application's thread loads no further class.
  */
-public final class Prf implements Runnable, Function<String, Object> {
-    static final long PATIENCE_NANOS = 3_000_000_000L;
-    private static final long LONGEST_OVERSLEEP_NANOS = 50_000_000;
-    /** However many threads wait, about so many wake in a millisecond. More would starve the helper. */
-    private static final int WAKE_UPS = 8;
+public final class Prf extends Errand {
+    // An operation that begins a call is bound after those that take its token.
+    private static volatile Function<String, Object> enter;
+    private static volatile BiFunction<Object[], String, Object> begin;
+    private static volatile BiFunction<Object, String, Object> lock;
+    private static ObjIntConsumer<Object> exit, delegate, locked;
+    private static BiConsumer<Object, Object> fail, end;
+    private static BiFunction<Object, Object, Object> replace;
+    private static Consumer<Object> resume;
+    private static volatile LongConsumer miss;
 
-    private static volatile Function<String, Object> recorder;
-    /** The recorder again, if it is this copy's. */
-    private static volatile Recorder own;
-    private static volatile Thread spawner;
-    private static volatile Thread starter;
-    private static volatile Thread assistant;
-    private static volatile boolean spawned;
-    private static volatile boolean isLate;
+    private static volatile boolean isOff;
+    /** The calls that were missed before there was a run to count them in. */
     private static long missedCalls;
-    private static int sleepers;
+    private static Prf newestErrand;
 
-    private Prf() {}
+    private final String part;
+    private final Prf olderErrand;
+    private volatile boolean isBound;
+
+    private Prf(String part, Prf olderErrand) {
+        super(USUAL_PATIENCE_NANOS);
+        this.part = part;
+        this.olderErrand = olderErrand;
+    }
 
     /**
      * Begins a call. {@code probe} is a constant of the form {@code A,ae00,ID,com/sample/A.run.(I)V}: level,
      * event ID, ID, class, method and descriptor. Returns the token that ends the call, possibly null.
      */
     public static Object enter(String probe) {
-        Recorder direct = own;
-        if (direct != null) {
-            return direct.enter(probe);
-        }
-        Function<String, Object> known = started();
-        return known != null ? known.apply(probe) : null;
-    }
-
-    /** Begins a call at a point of a layer, which {@link Point} describes. The three objects may be null. */
-    @SuppressWarnings("unchecked")
-    public static Object begin(Object receiver, Object first, Object second, String point) {
-        Recorder direct = own;
-        if (direct != null) {
-            return direct.layers.begin(receiver, first, second, point);
-        }
-        Object known = started();
-        Object layers = known instanceof Supplier ? ((Supplier<?>)known).get() : null;
-        Object[] objects = {receiver, first, second};
-        return layers == null ? null : ((BiFunction<String, Object[], Object>)layers).apply(point, objects);
-    }
-
-    /** What to pass in place of a task that such a call hands to another thread. */
-    @SuppressWarnings("unchecked")
-    public static Object replace(Object task, Object call) {
-        return call == null ? task : ((Function<Object, Object>)call).apply(task);
-    }
-
-    /**
-     * Ends such a call normally, at the place that made it. {@code result} is null unless it is an object.
-     */
-    @SuppressWarnings("unchecked")
-    public static void end(Object result, Object call) {
-        if (call != null) {
-            try {
-                ((ObjIntConsumer<Object>)call).accept(result, 0);
-            } catch (VirtualMachineError exhausted) {
-                // The end of its caller repairs that.
-            }
-        }
-    }
-
-    /** Begins an operation on a lock, which {@link LockPoint} describes. Returns its token, possibly null. */
-    @SuppressWarnings("unchecked")
-    public static Object lock(Object lock, String point) throws Exception {
-        Recorder direct = own;
-        if (direct != null) {
-            return direct.locks.apply(lock, point);
-        }
-        Object known = started();
-        return known instanceof Callable
-            ? ((BiFunction<Object, String, Object>)((Callable<?>)known).call()).apply(lock, point)
-            : null;
-    }
-
-    /** Ends such an operation normally. {@code outcome} is 0 if it did not get the lock. */
-    public static void locked(Object attempt, int outcome) {
-        if (attempt != null) {
-            ((IntConsumer)attempt).accept(outcome);
-        }
+        Function<String, Object> bound = enter;
+        return bound != null ? bound.apply(probe) : start(Part.CORE) ? enter.apply(probe) : null;
     }
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
     public static void exit(Object call, int line) {
         if (call != null) {
-            ((IntConsumer)call).accept(line);
+            exit.accept(call, line);
         }
     }
 
     /** Ends a call with an exception. */
-    @SuppressWarnings("unchecked")
     public static void fail(Throwable thrown, Object call) {
         if (call != null) {
-            ((Consumer<Throwable>)call).accept(thrown);
+            fail.accept(call, thrown);
         }
     }
 
@@ -123,154 +74,142 @@ public final class Prf implements Runnable, Function<String, Object> {
     public static void delegate(Object call, String constructor) {
         if (call != null) {
             try {
-                ((LongConsumer)call).accept(constructor.hashCode());
+                delegate.accept(call, constructor.hashCode());
             } catch (VirtualMachineError exhausted) {
                 // The constructor goes on unmarked, and its caller repairs what that may miss.
             }
         }
     }
 
-    /** That call returned. */
+    /** The constructor's call of {@code super()} or {@code this()} has returned. */
     public static void resume(Object call) {
         if (call != null) {
             try {
-                ((Runnable)call).run();
+                resume.accept(call);
             } catch (VirtualMachineError exhausted) {
-                // Its exit resumes it.
+                // The constructor's exit resumes it.
             }
         }
     }
 
-    /** The recorder. Null, and a missed call, if it is not ready in time. */
-    static Function<String, Object> started() {
-        if (recorder != null) {
-            return recorder;
+    /** Begins a call at a point of a layer. The three objects may be null, and so may the token. */
+    public static Object begin(Object receiver, Object first, Object second, String point) {
+        if (begin == null && !start(Part.LAYER)) {
+            return null;
         }
-        Thread current = Thread.currentThread();
-        if (current == spawner || current == starter || current == assistant) {
-            return null; // Our own work reached traced code: a class loader, say.
-        }
-        for (long waited = 0; recorder == null && (spawned ? !isLate : spawn(current));) {
-            waited += pause();
-            if (waited > PATIENCE_NANOS) {
-                isLate = true;
-            }
-        }
-        synchronized (Prf.class) {
-            if (recorder == null) {
-                missedCalls++;
-                return null;
-            }
-        }
-        return recorder;
-    }
-
-    /**
-     * Leaves the processor to a helper for a moment, and returns the nanoseconds that this gave it. A long
-     * oversleep does not count: the whole JVM stood still, for a collection or a stopped container.
-     */
-    static long pause() {
-        long start = System.nanoTime();
-        long millis = 0;
-        Thread current = Thread.currentThread();
-        // Parking would use up the thread's permit, and a subclass may override what restores an interrupt.
-        if (current.getClass() != Thread.class || current.isInterrupted()) {
-            Thread.yield();
-        } else {
-            try {
-                synchronized (Prf.class) {
-                    millis = 1 + sleepers++ / WAKE_UPS;
-                    try {
-                        Prf.class.wait(millis);
-                    } finally {
-                        sleepers--;
-                    }
-                }
-            } catch (InterruptedException meanwhile) {
-                current.interrupt();
-            }
-        }
-        long paused = System.nanoTime() - start;
-        long most = millis * 1_000_000 + LONGEST_OVERSLEEP_NANOS;
-        return paused < most ? paused : most;
-    }
-
-    /** Whether to go on waiting. After a failure, the next probe tries again. */
-    private static boolean spawn(Thread current) {
-        synchronized (Prf.class) {
-            if (spawner != null || spawned) {
-                return !isLate;
-            }
-            isLate = false;
-            spawner = current;
-        }
+        Object[] objects;
         try {
-            helper(new Prf()).start();
-            spawned = true;
-            return true;
-        } catch (RuntimeException refused) {
-            giveUp(refused);
-            return false;
+            objects = new Object[] {receiver, first, second};
         } catch (OutOfMemoryError full) {
+            countMissed(1);
+            return null;
+        }
+        return begin.apply(objects, point);
+    }
+
+    /** Gives what to pass in place of a task that a layer's call hands to another thread. */
+    public static Object replace(Object task, Object call) {
+        return call == null ? task : replace.apply(call, task);
+    }
+
+    /** Ends a call normally, at the place that made it. {@code result} is null unless it is an object. */
+    public static void end(Object result, Object call) {
+        if (call != null) {
+            try {
+                end.accept(call, result);
+            } catch (VirtualMachineError exhausted) {
+                // The end of its caller repairs that.
+            }
+        }
+    }
+
+    /** Begins an operation on a lock. Returns its token, possibly null. */
+    public static Object lock(Object target, String point) {
+        return lock != null || start(Part.LOCK) ? lock.apply(target, point) : null;
+    }
+
+    /** Ends an operation on a lock normally. {@code outcome} is 0 if it did not get the lock. */
+    public static void locked(Object attempt, int outcome) {
+        if (attempt != null) {
+            locked.accept(attempt, outcome);
+        }
+    }
+
+    /** Tells whether the part's probes are bound. If they are not in time, the call counts as missed. */
+    private static boolean start(String part) {
+        if (isOff) {
             return false;
-        } finally {
-            spawner = null;
         }
-    }
-
-    static Thread helper(Runnable work) {
-        Thread helper = new Thread(work, "prf-start");
-        helper.setDaemon(true);
-        helper.setContextClassLoader(null);
-        return helper;
-    }
-
-    /** Starts a second thread for start-up. */
-    static void assist(Runnable work) {
-        assistant = helper(work);
-        assistant.start();
-    }
-
-    private static void giveUp(Throwable cause) {
         try {
-            Warning.print("tracing is off", cause);
-        } finally {
-            recorder = new Prf();
+            Prf errand = errandFor(part);
+            if (errand.await() && errand.isBound) {
+                return true;
+            }
+            if (errand.isOwnWork()) {
+                return false;
+            }
+        } catch (OutOfMemoryError full) {
+            // The next probe tries again.
         }
+        countMissed(1);
+        return false;
     }
 
-    /** The start-up thread's work. */
-    @Override
-    public void run() {
+    private static synchronized Prf errandFor(String part) {
+        for (Prf errand = newestErrand; errand != null; errand = errand.olderErrand) {
+            if (errand.part == part) {
+                return errand;
+            }
+        }
+        return newestErrand = new Prf(part, newestErrand);
+    }
+
+    static void countMissed(int calls) {
+        long uncounted;
         synchronized (Prf.class) {
-            if (starter != null || recorder != null) {
+            uncounted = missedCalls += calls;
+            if (miss == null) {
                 return;
             }
-            starter = Thread.currentThread();
+            missedCalls = 0;
         }
-        try {
-            Function<String, Object> started = Startup.recorder();
-            if (started == null) {
-                recorder = new Prf(); // Another copy has said why.
-                return;
-            }
-            long missed;
-            synchronized (Prf.class) {
-                missed = missedCalls;
-                own = started instanceof Recorder ? (Recorder)started : null;
-                recorder = started;
-            }
-            ((LongConsumer)started).accept(missed);
-        } catch (Throwable failure) {
-            giveUp(failure);
-        } finally {
-            starter = assistant = null;
-        }
+        miss.accept(uncounted);
     }
 
-    /** The recorder of a run that could not start. */
     @Override
-    public Object apply(String probe) {
-        return null;
+    protected void work() {
+        isOff = !bind(Part.CORE, Startup.operations(Part.CORE));
+        isBound = !isOff && (part == Part.CORE || bind(part, Startup.operations(part)));
+    }
+
+    @Override
+    protected void fail(Throwable cause) {
+        isOff = enter == null;
+        Warning.print(isOff ? "tracing is off" : "the " + part + " probes are off", cause);
+    }
+
+    /** Tells whether the part has started. One that could not has said why, and has no operations. */
+    @SuppressWarnings("unchecked")
+    static boolean bind(String part, Map<String, Object> operations) {
+        if (operations.isEmpty()) {
+            return false;
+        }
+        if (part == Part.LAYER) {
+            replace = (BiFunction<Object, Object, Object>)operations.get("replace");
+            begin = (BiFunction<Object[], String, Object>)operations.get("begin");
+        } else if (part == Part.LOCK) {
+            locked = (ObjIntConsumer<Object>)operations.get("locked");
+            lock = (BiFunction<Object, String, Object>)operations.get("lock");
+        } else {
+            exit = (ObjIntConsumer<Object>)operations.get("exit");
+            fail = (BiConsumer<Object, Object>)operations.get("fail");
+            end = (BiConsumer<Object, Object>)operations.get("end");
+            delegate = (ObjIntConsumer<Object>)operations.get("delegate");
+            resume = (Consumer<Object>)operations.get("resume");
+            miss = (LongConsumer)operations.get("miss");
+            enter = (Function<String, Object>)operations.get("enter");
+            countMissed(0);
+        }
+        return true;
     }
 }

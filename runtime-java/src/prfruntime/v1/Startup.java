@@ -1,104 +1,107 @@
 package prfruntime.v1;
 
-import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import prfruntime.util.Notices;
+import prfruntime.util.Warning;
 
 /**
- * Finds or makes this copy's recorder, on the start-up thread.
+ * Finds or makes the runtime that this copy records through.
  *
- * <p>A JVM may hold many copies of the runtime. One that can see a copy with a recorder uses that recorder,
- * and so shares its stacks. Any other makes its own, which writes to the same file. Copies meet through
- * string system properties, which keep no class loader alive.
+ * <p>A JVM may hold many copies. One whose class loader can see a host, which is a copy with a runtime of its
+ * own, uses that runtime and brings the parts that it lacks. Any other becomes a host. So no copy holds a
+ * class loader that its own does not hold already.
  */
-public final class Startup {
-    private static final String FILE_PROPERTY = "prf.run.1.file";
-    /** In place of the file's path, once a copy has said that there can be none. */
-    private static final String OFF = "off";
-    static final String HOSTS_PROPERTY = "prf.run.1.hosts";
+final class Startup implements Supplier<String> {
+    /** The build fills this in. Only the parts of one build fit together. */
+    static final String BUILD = "@BUILD@";
+    /** It is interned, so every copy has the same object. */
+    private static final String LOCK = "prf.hosts.lock";
+    private static final String HOSTS = "host";
+    private static final String JDK_PATCH = "java.util.concurrent.locks.PrfPatch";
 
-    private static volatile Recorder hosted;
+    private static BiFunction<String, Supplier<String>, Map<String, Object>> runtime;
 
-    private Startup() {}
+    private final String part;
 
-    /** Other copies call this by reflection. Null unless this copy has a recorder of its own. */
-    public static Object hosted() {
-        return hosted;
+    Startup(String part) {
+        this.part = part;
     }
 
-    /** Null if an earlier copy could not create the run. */
-    static Function<String, Object> recorder() throws IOException, ClassNotFoundException {
-        if (System.getProperty(HOSTS_PROPERTY, "").isEmpty()) {
-            Prf.assist(new Preload()); // The JDK takes longer to map its first file than we to load.
-        } else {
-            Preload.classes(); // Not under the lock, which a probe inside a class loader may want.
-        }
-        Function<String, Object> recorder = findOrMake();
-        Preload.classes();
-        return recorder;
-    }
-
-    private static Function<String, Object> findOrMake() throws IOException {
-        long processId = RunFolder.processId();
-        for (;;) {
-            String hosts = System.getProperty(HOSTS_PROPERTY, "");
-            Function<String, Object> visible = findHost(hosts);
-            if (visible != null) {
-                return visible;
-            }
-            synchronized (TraceFile.LOCK) {
-                if (!hosts.equals(System.getProperty(HOSTS_PROPERTY, ""))) {
-                    continue;
-                }
-                TraceFile file = openFile(processId);
-                if (file == null) {
-                    return null;
-                }
-                hosted = new Recorder(file);
-                String name = Startup.class.getName() + ",";
-                System.setProperty(HOSTS_PROPERTY, hosts.contains(name) ? hosts : hosts + name);
-            }
-            hosted.prepare();
-            return hosted;
-        }
-    }
-
+    /** Starts a part unless it is running, and gives its operations. */
     @SuppressWarnings("unchecked")
-    private static Function<String, Object> findHost(String hosts) {
-        for (int start = 0, end; (end = hosts.indexOf(',', start)) >= 0; start = end + 1) {
+    static synchronized Map<String, Object> operations(String part) {
+        while (runtime == null) {
+            List<String> hosts = Notices.read(HOSTS);
+            Object found = findHost(hosts);
+            runtime = (BiFunction<String, Supplier<String>, Map<String, Object>>)(found != null
+                                                                                      ? found
+                                                                                      : becomeHost(hosts));
+        }
+        return runtime.apply(part, new Startup(part));
+    }
+
+    /** Gives the part's code. A host that has the part does not ask, and the code is then never loaded. */
+    @Override
+    public String get() {
+        return PackedParts.codeOf(part);
+    }
+
+    private static Object findHost(List<String> hosts) {
+        for (String host : hosts) {
             try {
                 // A child-first loader may hide its parent's copy behind one of the same name.
-                for (ClassLoader loader = Startup.class.getClassLoader(); loader != null;
-                     loader = loader.getParent()) {
-                    Class<?> host = Class.forName(hosts.substring(start, end), true, loader);
-                    Object recorder = host == Startup.class ? null : host.getMethod("hosted").invoke(null);
-                    if (recorder != null) {
-                        return (Function<String, Object>)recorder;
+                for (ClassLoader loader = Startup.class.getClassLoader();; loader = loader.getParent()) {
+                    Object found = runtimeOf(Class.forName(host, false, loader));
+                    if (found != null) {
+                        return found;
+                    }
+                    if (loader == null) {
+                        break;
                     }
                 }
-            } catch (ReflectiveOperationException | LinkageError | RuntimeException outOfSight) {
-                // The next one may be visible.
+            } catch (ClassNotFoundException | LinkageError | RuntimeException outOfSight) {
+                // The next host may be visible.
             }
         }
-        return null;
+        return findJdkPatch();
     }
 
-    private static TraceFile openFile(long processId) throws IOException {
-        // A child JVM may be started with our properties, but must not write to our file.
-        String process = processId + ":" + System.identityHashCode(TraceFile.LOCK) + ":";
-        String known = System.getProperty(FILE_PROPERTY, "");
-        if (known.equals(process + OFF)) {
+    /** Asking the patch starts it, so an agent's copy cannot come first and count each lock again. */
+    private static Object findJdkPatch() {
+        try {
+            Object found = runtimeOf(Class.forName(JDK_PATCH, false, null));
+            if (found == null) {
+                Warning.print("another build of prfinstrument made the JDK patch, so it records apart and "
+                              + "locks may count twice; make the patch again");
+            }
+            return found;
+        } catch (ClassNotFoundException unpatched) {
             return null;
         }
-        if (known.startsWith(process)) {
-            try {
-                return TraceFile.join(known.substring(process.length()));
-            } catch (IOException deleted) {
-                // Begin a new run.
+    }
+
+    /** Gives null unless the class stands for a host of this build; see {@link Host}. */
+    @SuppressWarnings("unchecked")
+    private static Object runtimeOf(Class<?> host) {
+        return host.isEnum() ? ((Function<String, Object>)host.getEnumConstants()[0]).apply(BUILD) : null;
+    }
+
+    /** Gives null if another copy has become a host since {@code hosts} was read. */
+    private static Object becomeHost(List<String> hosts) {
+        // Classes load outside the lock, which a probe inside a class loader may be waiting for.
+        Host host = Host.INSTANCE;
+        Object loader = new PartLoader();
+        synchronized (LOCK) {
+            if (!hosts.equals(Notices.read(HOSTS))) {
+                return null;
             }
+            host.runtime = loader;
+            host.notice = Notices.post(HOSTS, Host.class.getName());
+            return loader;
         }
-        System.setProperty(FILE_PROPERTY, process + OFF); // If this is denied, nothing has been created yet.
-        TraceFile file = RunFolder.create(new Settings(), processId);
-        System.setProperty(FILE_PROPERTY, process + file.path);
-        return file;
     }
 }

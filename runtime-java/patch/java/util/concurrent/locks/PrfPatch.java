@@ -1,23 +1,19 @@
 package java.util.concurrent.locks;
 
+import java.util.function.Function;
 import prfruntime.v1.JdkProbes;
-import prfruntime.v1.Startup;
 
-/** How an application's copy of the runtime reaches the patch's, whose package java.base does not export. */
-public final class PrfPatch {
-    private PrfPatch() {}
+/** The patch as a host for the application's copies of the runtime; see {@code prfruntime.v1.Host}. */
+public enum PrfPatch implements Function<String, Object> {
+    INSTANCE;
 
-    /** The patch's recorder. */
-    public static Object hosted() {
-        return Startup.hosted();
+    /** Starts the patch unless the launcher has. Gives its runtime, or null if that is of another build. */
+    @Override
+    public Object apply(String build) {
+        return JdkProbes.runtimeFor(build);
     }
 
-    /** Starts the patch unless the launcher has, and gives its lock profiler, or null. */
-    public static Object start() {
-        return JdkProbes.start();
-    }
-
-    /** Only this package may ask a synchronizer that. */
+    /** Only this package may ask a synchronizer for its owner. */
     public static Thread ownerOf(AbstractOwnableSynchronizer synchronizer) {
         return synchronizer.getExclusiveOwnerThread();
     }

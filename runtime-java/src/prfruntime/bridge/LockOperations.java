@@ -1,0 +1,36 @@
+package prfruntime.bridge;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.ObjIntConsumer;
+import prfruntime.call.Recorder;
+import prfruntime.lock.LockToken;
+import prfruntime.lock.Locks;
+
+/** The lock profiler's operations; see {@link Bridge}. */
+final class LockOperations {
+    private LockOperations() {}
+
+    static Map<String, Object> start(Recorder recorder) throws IOException {
+        return of(new Locks(recorder));
+    }
+
+    static Map<String, Object> of(Locks locks) {
+        Map<String, Object> operations = new HashMap<>();
+        operations.put("lock", new BiFunction<Object, Object, Object>() {
+            @Override
+            public Object apply(Object lock, Object point) {
+                return locks.begin(lock, (String)point);
+            }
+        });
+        operations.put("locked", new ObjIntConsumer<Object>() {
+            @Override
+            public void accept(Object attempt, int outcome) {
+                ((LockToken)attempt).complete(outcome != 0);
+            }
+        });
+        return operations;
+    }
+}

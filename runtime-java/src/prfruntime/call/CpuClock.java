@@ -1,0 +1,48 @@
+package prfruntime.call;
+
+import java.lang.reflect.Method;
+import prfruntime.util.Errand;
+import prfruntime.util.Warning;
+
+/** The calling thread's CPU time. It comes by reflection, since a JVM may lack {@code java.management}. */
+final class CpuClock extends Errand {
+    /** Reflection generates classes after so many calls, which must not happen on a full stack. */
+    private static final int WARM_UP_CALLS = 200;
+
+    private final Object[] noArguments = {};
+    private Object bean;
+    private Method getter;
+
+    CpuClock() {
+        super(USUAL_PATIENCE_NANOS);
+    }
+
+    /** Nanoseconds, or -1 where the JVM does not say. */
+    long read() {
+        if (!await()) {
+            return -1;
+        }
+        try {
+            return getter == null ? -1 : (Long)getter.invoke(bean, noArguments);
+        } catch (ReflectiveOperationException | RuntimeException | OutOfMemoryError unavailable) {
+            return -1;
+        }
+    }
+
+    @Override
+    protected void work() throws ReflectiveOperationException {
+        bean =
+            Class.forName("java.lang.management.ManagementFactory").getMethod("getThreadMXBean").invoke(null);
+        Method found =
+            Class.forName("java.lang.management.ThreadMXBean").getMethod("getCurrentThreadCpuTime");
+        for (int i = 0; i < WARM_UP_CALLS; i++) {
+            found.invoke(bean, noArguments);
+        }
+        getter = found;
+    }
+
+    @Override
+    protected void fail(Throwable cause) {
+        Warning.print("this JVM gives no CPU time", cause);
+    }
+}

@@ -1,0 +1,31 @@
+package prfruntime.file;
+
+/** A method, as something that has totals. Events name it by its ID. */
+public final class Key {
+    // The IDs that stand for whatever found no room in the tables.
+    static final int OTHER_METHOD = 0;
+    static final int OTHER_FAILURE = 1;
+    static final int FIRST_ID = 2;
+    /** In place of a related key: there is none. */
+    public static final int NONE = -1;
+
+    // The kinds of key. Other parts of the runtime add their own.
+    static final int METHOD = 1;
+    static final int FAILURE = 2;
+
+    public final int id;
+    /** The hash of the name by which a constructor announces that it delegates to this one. */
+    public final int nameHash;
+    /** Where lanes count until they have a row of their own. */
+    public final Row row;
+    /** Shared rows for busy lanes, once there is no room for private ones. Under the file's lock. */
+    Row[] stripes;
+    /** The exceptions that began in this method. */
+    volatile Failure failures;
+
+    Key(int id, String probe, Row row) {
+        this.id = id;
+        nameHash = probe.substring(probe.indexOf(',', "A,ae00,".length()) + 1).hashCode();
+        this.row = row;
+    }
+}

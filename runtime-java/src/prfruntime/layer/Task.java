@@ -1,0 +1,144 @@
+package prfruntime.layer;
+
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import prfruntime.call.Request;
+import prfruntime.call.Token;
+
+/**
+ * Runs the application's task as part of a request. It is called through whichever interface the task was
+ * given as.
+ */
+@SuppressWarnings("unchecked")
+abstract class Task {
+    private static final int RUN = 0;
+    private static final int CALL = 1;
+    private static final int GET = 2;
+    private static final int APPLY = 3;
+    private static final int APPLY_TWO = 4;
+    private static final int ACCEPT = 5;
+    private static final int ACCEPT_TWO = 6;
+
+    private final Layers layers;
+    private final Object task;
+    private final Request request;
+
+    Task(Layers layers, Object task, Request request) {
+        this.layers = layers;
+        this.task = task;
+        this.request = request;
+    }
+
+    /** {@code E} lets a checked exception through as it is. */
+    final <E extends Throwable> Object perform(int method, Object first, Object second) throws E {
+        LayerCall call = layers.beginTask(task, request);
+        Object result = null;
+        try {
+            if (method == RUN) {
+                ((Runnable)task).run();
+            } else if (method == CALL) {
+                result = ((Callable<?>)task).call();
+            } else if (method == GET) {
+                result = ((Supplier<?>)task).get();
+            } else if (method == APPLY) {
+                result = ((Function<Object, ?>)task).apply(first);
+            } else if (method == APPLY_TWO) {
+                result = ((BiFunction<Object, Object, ?>)task).apply(first, second);
+            } else if (method == ACCEPT) {
+                ((Consumer<Object>)task).accept(first);
+            } else {
+                ((BiConsumer<Object, Object>)task).accept(first, second);
+            }
+        } catch (Throwable thrown) {
+            Token.failIfBegun(call, thrown);
+            throw(E) thrown;
+        }
+        try {
+            Token.exitIfBegun(call, 0);
+        } catch (VirtualMachineError exhausted) {
+            // The end of its caller repairs that.
+        }
+        return result;
+    }
+
+    /** A future's text shows its task's. */
+    @Override
+    public final String toString() {
+        return task.toString();
+    }
+
+    /** A lambda that captures nothing is one object however often it is handed off, and a queue can tell. */
+    @Override
+    public final boolean equals(Object other) {
+        return other == task || (other instanceof Task && ((Task)other).task == task);
+    }
+
+    @Override
+    public final int hashCode() {
+        return System.identityHashCode(task);
+    }
+
+    /**
+     * The only wrapper that the application can see: in a queue, a rejection handler or an executor of its
+     * own. So it has no interface that the lambda lacks.
+     */
+    static final class Plain extends Task implements Runnable {
+        Plain(Layers layers, Object task, Request request) {
+            super(layers, task, request);
+        }
+
+        @Override
+        public void run() {
+            perform(RUN, null, null);
+        }
+    }
+
+    static final class Unary extends Task implements Callable<Object>, Supplier<Object>,
+                                                     Function<Object, Object>, Consumer<Object>,
+                                                     BiConsumer<Object, Object> {
+        Unary(Layers layers, Object task, Request request) {
+            super(layers, task, request);
+        }
+
+        @Override
+        public Object call() {
+            return perform(CALL, null, null);
+        }
+
+        @Override
+        public Object get() {
+            return perform(GET, null, null);
+        }
+
+        @Override
+        public Object apply(Object value) {
+            return perform(APPLY, value, null);
+        }
+
+        @Override
+        public void accept(Object value) {
+            perform(ACCEPT, value, null);
+        }
+
+        @Override
+        public void accept(Object first, Object second) {
+            perform(ACCEPT_TWO, first, second);
+        }
+    }
+
+    /** Apart, because no class can be both a Function and a BiFunction. */
+    static final class Binary extends Task implements BiFunction<Object, Object, Object> {
+        Binary(Layers layers, Object task, Request request) {
+            super(layers, task, request);
+        }
+
+        @Override
+        public Object apply(Object first, Object second) {
+            return perform(APPLY_TWO, first, second);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package prfruntime.lock;
+
+import static prfruntime.file.Mapping.increase;
+
+import java.util.HashMap;
+
+/**
+ * The totals of one lock, or of one side of a read-write lock. Until it earns a row of its own, it counts in
+ * the row of a pool of like locks, and remembers its part so as to take that along.
+ */
+final class LockAccount extends LockToken implements LockTable.Value {
+    // Kinds, as the row's first word has them.
+    static final char MONITOR = 'm';
+    static final char LOCK = 'l';
+    static final char READ = 'r';
+    static final char WRITE = 'w';
+    static final char SEMAPHORE = 's';
+    static final char LATCH = 'a';
+    static final char CONDITION = 'c';
+    static final char MAP = 'b';
+    /** A lock of the application's own, which for all we know several threads can hold. */
+    static final char CUSTOM = 'x';
+    /** An AbstractQueuedSynchronizer of the application's own, of which only the queue is seen. */
+    static final char SYNCHRONIZER = 'q';
+
+    // The row's words.
+    static final int KIND = 1;
+    static final int HOLDS = 2;
+    static final int ENDED = 3;
+    static final int HOLD_TIME = 4;
+    static final int REENTRIES = 5;
+    static final int UNMEASURED = 6;
+    static final int FAILED = 7;
+    static final int INTERRUPTED = 8;
+    static final int CONTENTIONS = 9;
+    static final int CONTENTION_TIME = 10;
+    static final int WAITS = 11;
+    static final int WAIT_TIME = 12;
+    static final int STALLS = 13;
+    static final int STALL_TIME = 14;
+    static final int LENGTH = 15;
+
+    /** So many uses earn a row. */
+    static final int BUSY_USES = 256;
+
+    final LockState state;
+    final char kind;
+    final boolean isExclusive;
+    /** Its own row, or 0. */
+    volatile int row;
+    volatile LockLedger.Pool pool;
+    private long[] pooled;
+    private int pooledUses;
+    int pooledContentions;
+
+    /** Under its monitor: the records of its contentions, and the probes of its events. */
+    HashMap<LockWitnesses.Witness, Integer> contentions;
+    HashMap<String, String> probes;
+
+    LockAccount(LockState state, char kind) {
+        this.state = state;
+        this.kind = kind;
+        isExclusive = kind == MONITOR || kind == LOCK || kind == WRITE;
+    }
+
+    @Override
+    public boolean isIdle(int sweep) {
+        return state.isIdle(sweep);
+    }
+
+    /** The account under which its contentions and events are shown. */
+    LockAccount shown() {
+        return row != 0 ? this : pool.account;
+    }
+
+    boolean countsHolders() {
+        return kind == READ || kind == CUSTOM;
+    }
+
+    /** The synchronized method that began the hold returns. */
+    @Override
+    public void complete(boolean gotLock) {
+        if (state.owner != 0) {
+            endHold(System.nanoTime());
+        }
+    }
+
+    @Override
+    public void fail(Throwable thrown) {
+        complete(true);
+    }
+
+    void endHold(long now) {
+        long length = state.giveUp(now);
+        int own = row;
+        if (own != 0) {
+            increase(own + HOLD_TIME, length);
+            increase(own + ENDED, 1);
+        } else {
+            add(HOLD_TIME, length);
+            add(ENDED, 1);
+        }
+    }
+
+    /** For the words up to {@link #UNMEASURED} of an exclusive lock, which only its holder writes. */
+    void addAsOwner(int word, long amount) {
+        int own = row;
+        if (own != 0) {
+            increase(own + word, amount);
+        } else {
+            add(word, amount);
+        }
+    }
+
+    void add(int word, long amount) {
+        if (row == 0) {
+            synchronized (pool) {
+                if (row == 0) {
+                    pooled = pooled == null || word >= pooled.length ? grown(word) : pooled;
+                    pooled[word] += amount;
+                    increase(pool.row + word, amount);
+                    return;
+                }
+            }
+        }
+        synchronized (this) {
+            increase(row + word, amount);
+        }
+    }
+
+    private long[] grown(int word) {
+        long[] more = new long[word <= UNMEASURED ? UNMEASURED + 1 : LENGTH];
+        if (pooled != null) {
+            System.arraycopy(pooled, 0, more, 0, pooled.length);
+        }
+        return more;
+    }
+
+    /** Notes a use while it has no row, and tells whether to ask the ledger for one. */
+    boolean isDue() {
+        state.isRecent = true;
+        return pool == null || ++pooledUses == BUSY_USES;
+    }
+
+    synchronized void join(LockLedger.Pool first) {
+        if (pool == null) {
+            pool = first;
+        }
+    }
+
+    void moveTo(int own) {
+        if (pool == null) {
+            row = own;
+            return;
+        }
+        synchronized (pool) {
+            for (int word = HOLDS; pooled != null && word < pooled.length; word++) {
+                if (word != CONTENTIONS && word != CONTENTION_TIME) { // They stay with their stacks.
+                    increase(pool.row + word, -pooled[word]);
+                    increase(own + word, pooled[word]);
+                }
+            }
+            pooled = null;
+            row = own;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package prfruntime.v1;
+
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.zip.InflaterInputStream;
+
+/**
+ * The runtime's own class loader, which starts its parts. Its parent is the JDK's boot loader, so a probe
+ * never runs the application's loader, and no scanner of the application meets the runtime's classes.
+ */
+final class PartLoader
+    extends ClassLoader implements BiFunction<String, Supplier<String>, Map<String, Object>> {
+    /** Its monitor guards the start of a part. */
+    private final Map<String, Map<String, Object>> operationsByPart = new HashMap<>();
+    private final Map<String, byte[]> undefined = new HashMap<>();
+    private Function<String, Map<String, Object>> bridge;
+
+    PartLoader() {
+        super(null);
+    }
+
+    /** Starts a part unless it is running, and gives its operations. The core must come first. */
+    @Override
+    public Map<String, Object> apply(String part, Supplier<String> code) {
+        synchronized (operationsByPart) {
+            try {
+                if (!operationsByPart.containsKey(part)) {
+                    operationsByPart.put(part, start(part, unpack(code.get())));
+                }
+                return operationsByPart.get(part);
+            } catch (IOException | ReflectiveOperationException damaged) {
+                throw new IllegalStateException(damaged);
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private Map<String, Object> start(String part, List<String> classes) throws ReflectiveOperationException {
+        if (bridge == null) {
+            Class<?> first = Class.forName(classes.get(0), true, this);
+            bridge = (Function<String, Map<String, Object>>)first.getConstructor().newInstance();
+        }
+        Map<String, Object> operations = bridge.apply(part);
+        // A probe may have too little stack left to initialize a class.
+        for (int i = 0; !operations.isEmpty() && i < classes.size(); i++) {
+            Class.forName(classes.get(i), true, this);
+        }
+        return operations;
+    }
+
+    /**
+     * Keeps the part's class files, and gives the names of all classes that it uses. In the core, the bridge
+     * comes first. The format is that of {@code PartPacker}.
+     */
+    private List<String> unpack(String code) throws IOException {
+        byte[] deflated = new byte[code.length() * 7 / 8];
+        int size = 0;
+        int bits = 0;
+        int count = 0;
+        for (char septet : code.toCharArray()) {
+            bits = bits << 7 | septet;
+            if ((count += 7) >= 8) {
+                deflated[size++] = (byte)(bits >> (count -= 8));
+            }
+        }
+        List<String> classes = new ArrayList<>();
+        try (DataInputStream in =
+                 new DataInputStream(new InflaterInputStream(new ByteArrayInputStream(deflated)))) {
+            for (int left = in.readInt(); left > 0; left--) {
+                String name = in.readUTF();
+                byte[] classFile = new byte[in.readInt()];
+                in.readFully(classFile);
+                classes.add(name);
+                keep(name, classFile);
+            }
+        }
+        return classes;
+    }
+
+    private synchronized void keep(String name, byte[] classFile) {
+        if (classFile.length > 0 && findLoadedClass(name) == null) {
+            undefined.put(name, classFile);
+        }
+    }
+
+    @Override
+    protected synchronized Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] classFile = undefined.remove(name);
+        if (classFile == null) {
+            throw new ClassNotFoundException(name);
+        }
+        // The runtime has the permissions of the code that it came with.
+        return defineClass(name, classFile, 0, classFile.length, PartLoader.class.getProtectionDomain());
+    }
+}

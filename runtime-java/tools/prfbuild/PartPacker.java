@@ -1,0 +1,87 @@
+package prfbuild;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import prfruntime.contract.Part;
+
+/**
+ * Packs each part of the runtime into a text that a class can hold as a constant, for {@code PartLoader}.
+ *
+ * <p>A part is a count, and then a name, a size and a class file for each class that it uses. A class of the
+ * JDK has the size 0, and is listed only to be initialized before a probe needs it. All of that is deflated
+ * as one stream, which is a third smaller than deflating each class, and written as characters of seven bits.
+ */
+final class PartPacker {
+    private static final String BRIDGE = "prfruntime.bridge.Bridge";
+
+    private final Classes classes;
+
+    PartPacker(Classes classes) {
+        this.classes = classes;
+    }
+
+    Map<String, String> packAll() throws IOException {
+        // The layers find their handlers by name, so a part has its whole package, used or not.
+        List<String> layer = classes.startingWith("prfruntime.layer.", "prfruntime.bridge.Layer");
+        List<String> patch =
+            classes.startingWith("prfruntime.lock.", "prfruntime.bridge.Lock", "prfruntime.bridge.Patch");
+        List<String> lock = new ArrayList<>(patch);
+        lock.removeAll(classes.startingWith("prfruntime.lock.Patch", "prfruntime.bridge.Patch"));
+
+        Set<String> core = new LinkedHashSet<>(List.of(BRIDGE));
+        core.addAll(classes.usedBy(core, name -> !layer.contains(name) && !patch.contains(name)));
+        Map<String, String> codeByPart = new TreeMap<>();
+        codeByPart.put(Part.CORE, pack(core));
+        codeByPart.put(Part.LAYER, pack(beyond(core, layer)));
+        codeByPart.put(Part.LOCK, pack(beyond(core, lock)));
+        codeByPart.put(Part.PATCH, pack(beyond(core, patch)));
+        return codeByPart;
+    }
+
+    /** The patch's class in a package of the JDK uses {@code prfruntime.v1}, which is in no part. */
+    private Set<String> beyond(Set<String> core, List<String> roots) {
+        return classes.usedBy(roots, name -> !core.contains(name) && !name.startsWith("prfruntime.v1."));
+    }
+
+    private String pack(Collection<String> names) throws IOException {
+        ByteArrayOutputStream deflated = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(
+                 new DeflaterOutputStream(deflated, new Deflater(Deflater.BEST_COMPRESSION)))) {
+            out.writeInt(names.size());
+            for (String name : names) {
+                byte[] classFile = name.startsWith("java.") ? new byte[0] : classes.read(name, Map.of());
+                out.writeUTF(name);
+                out.writeInt(classFile.length);
+                out.write(classFile);
+            }
+        }
+        return septetsOf(deflated.toByteArray());
+    }
+
+    /**
+     * A class file stores these in one byte each, but for zero, and a JAR's compression takes the eighth
+     * bit.
+     */
+    private static String septetsOf(byte[] bytes) {
+        StringBuilder septets = new StringBuilder();
+        int bits = 0;
+        int count = 0;
+        for (byte each : bytes) {
+            bits = bits << 8 | each & 0xff;
+            for (count += 8; count >= 7;) {
+                septets.append((char)(bits >> (count -= 7) & 0x7f));
+            }
+        }
+        return septets.append((char)(bits << 7 - count & 0x7f)).toString();
+    }
+}
