@@ -11,3 +11,4 @@ unit_tests = {
 foreach name, dependencies : unit_tests
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [criterion] + dependencies), suite: 'unit')
 endforeach
+test('runtime', find_program('java/run.sh'), args: runtime_classes, suite: 'unit', timeout: 120)
