@@ -10,11 +10,6 @@ Span java_name_package(Span internal_name);
 /* "A$B" of "com/sample/A$B". */
 Span java_name_simple(Span internal_name);
 
-/* Takes one field descriptor from the start of `rest`. Empty if there is none. */
-Span java_name_take_type(Span *rest);
-/* Splits "(IJ)V" into "IJ" and "V". False if it is no method descriptor. */
-bool java_name_split_descriptor(Span descriptor, Span *parameters, Span *result);
-
 /* The descriptor letter of a primitive type's keyword, or 0. */
 char java_name_primitive_letter(Span keyword);
 

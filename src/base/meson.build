@@ -5,6 +5,7 @@ base = declare_dependency(
     files(
       'arena.c',
       'buffer.c',
+      'descriptor.c',
       'duration.c',
       'error.c',
       'file.c',

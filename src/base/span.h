@@ -100,12 +100,15 @@ static inline Span span_take_until(Span *rest, uint8_t separator) {
 }
 
 /* FNV-1a: the same on every platform, so it may reach the output. */
-static inline uint32_t span_hash(Span span) {
-    uint32_t hash = 2166136261U;
+static inline uint32_t span_hash_on(uint32_t hash, Span span) {
     for (size_t i = 0; i < span.size; i++) {
         hash = (hash ^ span.data[i]) * 16777619U;
     }
     return hash;
+}
+
+static inline uint32_t span_hash(Span span) {
+    return span_hash_on(2166136261U, span);
 }
 
 /* Several times as fast on long names, but it depends on the byte order. */

@@ -35,6 +35,13 @@ Attribute *attributes_find(const Attributes *attributes, const Pool *pool, const
     return NULL;
 }
 
+void attributes_add(Attributes *attributes, Attribute attribute, Arena *arena) {
+    Attribute *items = arena_alloc(arena, attributes->count + 1, sizeof *items);
+    memcpy(items, attributes->items, attributes->count * sizeof *items);
+    items[attributes->count++] = attribute;
+    attributes->items = items;
+}
+
 static Members read_members(Cursor *cursor, Arena *arena) {
     Members members = {.count = read_count(cursor, SMALLEST_MEMBER)};
     members.items = arena_alloc(arena, members.count, sizeof *members.items);

@@ -68,5 +68,7 @@ Span class_file_name(const ClassFile *file);
 /* A short read shows in the cursor. */
 Attributes attributes_read(Cursor *cursor, Arena *arena);
 Attribute *attributes_find(const Attributes *attributes, const Pool *pool, const char *name);
+/* The caller sees to it that there are fewer than 65,535. */
+void attributes_add(Attributes *attributes, Attribute attribute, Arena *arena);
 
 #endif

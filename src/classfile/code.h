@@ -78,10 +78,18 @@ Attribute *code_attribute(const ClassFile *file, const Member *method);
 /* The bytecode inside it. */
 Span code_bytes(const Attribute *attribute);
 
+/* It sees only the instruction's opcode and operand. */
+typedef bool InstructionTest(void *context, const Instruction *instruction);
+/* A quick look, without decoding: whether `test` holds for one of the instructions in `bytes`. Malformed code
+ * gives true, so that decoding it names the fault. */
+bool code_contains(Span bytes, InstructionTest *test, void *context, Arena *arena);
+
 bool code_decode(Code *code, ClassFile *file, const Member *method, Error *error);
 /* The verifier follows which strict fields such a constructor has yet to set, and a Frame cannot say that.
  * So this code can be decoded, but not encoded. */
 bool code_sets_strict_fields(const Code *code);
+/* Gives inserted instructions offsets of their own, and moves the others. */
+void code_assign_offsets(Code *code);
 /* Appends the attribute's body, widening branches as needed. Fails when a limit of the format is passed. */
 bool code_encode(Code *code, Buffer *out, Error *error);
 

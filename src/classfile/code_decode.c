@@ -1,8 +1,6 @@
-#include "base/java_name.h"
+#include "base/descriptor.h"
 #include "classfile/code_parts.h"
 #include "classfile/emit.h"
-
-enum { PARAMETER_SLOT_LIMIT = 255 };
 
 Attribute *code_attribute(const ClassFile *file, const Member *method) {
     return attributes_find(&method->attributes, &file->pool, "Code");
@@ -30,7 +28,7 @@ static Label *jump_target(Decoder *decoder, int64_t offset) {
 }
 
 /* Leaves the targets for later, when all instructions are known. */
-static void read_switch(Code *code, Instruction *instruction, Cursor *cursor) {
+static void read_switch(Arena *arena, Instruction *instruction, Cursor *cursor) {
     instruction->operand = (uint16_t)switch_padding(instruction->offset);
     cursor_take(cursor, instruction->operand + 4U);
     size_t keys = cursor->position;
@@ -41,7 +39,7 @@ static void read_switch(Code *code, Instruction *instruction, Cursor *cursor) {
     }
     cursor_take(cursor, count < 0 ? UINT64_MAX : (uint64_t)count * (is_table ? 4 : 8));
     if (!cursor->failed) {
-        instruction->cases = ARENA_NEW(code->arena, Switch, 1);
+        instruction->cases = ARENA_NEW(arena, Switch, 1);
         instruction->cases->count = (size_t)count;
         instruction->cases->keys = span_slice(cursor->bytes, keys, is_table ? keys + 8 : cursor->position);
     }
@@ -65,7 +63,7 @@ static void generalize_implied_local(Instruction *instruction) {
     instruction->operand = position % 4;
 }
 
-static void read_operands(Code *code, Instruction *instruction, Cursor *cursor) {
+static inline void read_operands(Arena *arena, Instruction *instruction, Cursor *cursor) {
     OperandFormat format = opcode_table[instruction->opcode].format;
     switch (format) {
     case FORMAT_PLAIN:
@@ -93,9 +91,24 @@ static void read_operands(Code *code, Instruction *instruction, Cursor *cursor) 
         read_wide(instruction, cursor);
         break;
     case FORMAT_SWITCH:
-        read_switch(code, instruction, cursor);
+        read_switch(arena, instruction, cursor);
         break;
     }
+}
+
+bool code_contains(Span bytes, InstructionTest *test, void *context, Arena *arena) {
+    for (Cursor cursor = cursor_over(bytes); cursor_remaining(&cursor);) {
+        Instruction instruction = {.offset = (uint32_t)cursor.position};
+        instruction.opcode = cursor_u8(&cursor);
+        if (instruction.opcode >= OPCODE_COUNT) {
+            return true;
+        }
+        read_operands(arena, &instruction, &cursor);
+        if (cursor.failed || test(context, &instruction)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool read_instructions(Decoder *decoder, Span bytes, Error *error) {
@@ -109,7 +122,7 @@ static bool read_instructions(Decoder *decoder, Span bytes, Error *error) {
         if (instruction->opcode >= OPCODE_COUNT) {
             return ERROR_SET(error, "unknown opcode %u at offset %zu", instruction->opcode, offset);
         }
-        read_operands(code, instruction, &cursor);
+        read_operands(code->arena, instruction, &cursor);
         if (cursor.failed) {
             return ERROR_SET(error, "malformed %s at offset %zu", opcode_table[bytes.data[offset]].mnemonic,
                              offset);
@@ -193,12 +206,12 @@ static bool read_handlers(Decoder *decoder, Cursor *cursor, Error *error) {
 
 static bool derive_initial_frame(Code *code, const Member *method, Error *error) {
     const Pool *pool = &code->file->pool;
-    Span parameters;
-    if (!java_name_split_descriptor(pool_utf8(pool, method->descriptor), &parameters, &code->result)) {
+    MethodDescriptor descriptor;
+    if (!descriptor_parse(&descriptor, pool_utf8(pool, method->descriptor))) {
         return ERROR_SET(error, "the method's descriptor is malformed");
     }
-    size_t room = (code->max_locals < PARAMETER_SLOT_LIMIT ? code->max_locals : PARAMETER_SLOT_LIMIT);
-    Type *locals = ARENA_NEW(code->arena, Type, room + 2);
+    code->result = descriptor.result;
+    Type *locals = ARENA_NEW(code->arena, Type, 1 + descriptor.slots);
     size_t count = 0;
     Span name = pool_utf8(pool, method->name);
     /* Before version 51, <clinit> is static whatever its flags say. */
@@ -207,12 +220,13 @@ static bool derive_initial_frame(Code *code, const Member *method, Error *error)
         locals[count++] =
             constructs ? (Type){.tag = TYPE_UNINITIALIZED_THIS} : type_object(class_file_name(code->file));
     }
-    while (parameters.size && count <= room) {
-        locals[count] = type_of_descriptor(java_name_take_type(&parameters));
-        count += type_slots(locals[count]);
+    for (unsigned i = 0; i < descriptor.count; i++) {
+        locals[count + descriptor.parameters[i].slot] = type_of_descriptor(descriptor.parameters[i].type);
     }
+    count += descriptor.slots;
     code->initial = (Frame){.locals = locals, .local_count = count};
-    return count <= room || ERROR_SET(error, "the parameters do not fit the method's locals");
+    return (count <= code->max_locals && count <= DESCRIPTOR_SLOT_LIMIT) ||
+           ERROR_SET(error, "the parameters do not fit the method's locals");
 }
 
 /* Version 50 may lack frames or have bad ones: the JVM then infers types as it does for older classes. */

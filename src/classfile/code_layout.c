@@ -11,7 +11,7 @@ static size_t encoded_size(const Instruction *instruction) {
     return 1 + switch_padding(instruction->offset) + 4 + cases->keys.size + table;
 }
 
-static void assign_offsets(Code *code) {
+void code_assign_offsets(Code *code) {
     size_t offset = 0;
     CODE_EACH(instruction, code) {
         instruction->offset = (uint32_t)offset;
@@ -77,7 +77,7 @@ static bool any_out_of_reach(const Code *code) {
 
 bool code_layout(Code *code, Error *error) {
     /* Widening one branch can push another out of reach. */
-    for (assign_offsets(code); code->end->offset <= CODE_SIZE_LIMIT; assign_offsets(code)) {
+    for (code_assign_offsets(code); code->end->offset <= CODE_SIZE_LIMIT; code_assign_offsets(code)) {
         if (!any_out_of_reach(code)) {
             return true;
         }

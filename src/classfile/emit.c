@@ -42,10 +42,11 @@ static void add_operand(Instruction *instruction, uint16_t operand, unsigned siz
     instruction->bytes[instruction->size++] = (uint8_t)operand;
 }
 
-void emit_branch(Emitter *at, Opcode opcode, Label *target) {
+Instruction *emit_branch(Emitter *at, Opcode opcode, Label *target) {
     Instruction *branch = emit(at, opcode);
     branch->size = opcode_table[opcode].format == FORMAT_FAR_BRANCH ? 5 : 3;
     branch->target = target;
+    return branch;
 }
 
 void emit_with_constant(Emitter *at, Opcode opcode, uint16_t constant) {
@@ -105,9 +106,13 @@ void emit_store(Emitter *at, Type type, uint32_t slot) {
     emit_local(at, OP_ISTORE, OP_ISTORE_0, type, slot);
 }
 
-void emit_handlers_first(Code *code, Handlers first) {
-    VEC_EACH(const Handler, own, &code->handlers) {
-        ARENA_PUSH(code->arena, &first, *own);
-    }
-    code->handlers = first;
+void emit_load_this(Emitter *at) {
+    emit_load(at, (Type){.tag = TYPE_OBJECT}, 0);
+}
+
+void emit_copy(Emitter *at, const Instruction *original) {
+    Instruction *copy = emit(at, original->opcode);
+    copy->operand = original->operand;
+    copy->size = original->size;
+    memcpy(copy->bytes, original->bytes, sizeof copy->bytes);
 }

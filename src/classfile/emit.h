@@ -18,13 +18,15 @@ Instruction *emit(Emitter *at, Opcode opcode);
 Label *emit_label(Emitter *at);
 /* The label directly before an instruction, made if there is none. */
 Label *emit_label_before(Code *code, Instruction *instruction);
-void emit_branch(Emitter *at, Opcode opcode, Label *target);
+Instruction *emit_branch(Emitter *at, Opcode opcode, Label *target);
 void emit_with_constant(Emitter *at, Opcode opcode, uint16_t constant);
 void emit_ldc(Emitter *at, uint16_t constant);
 void emit_integer(Emitter *at, int16_t value);
 void emit_load(Emitter *at, Type type, uint32_t slot);
 void emit_store(Emitter *at, Type type, uint32_t slot);
-/* Puts handlers from the code's arena before its own, so that the JVM tries them first. */
-void emit_handlers_first(Code *code, Handlers first);
+/* Only where local 0 still holds it. */
+void emit_load_this(Emitter *at);
+/* Of an instruction that is no branch, switch or label. */
+void emit_copy(Emitter *at, const Instruction *original);
 
 #endif

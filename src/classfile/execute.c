@@ -1,6 +1,6 @@
 #include "classfile/execute.h"
 
-#include "base/java_name.h"
+#include "base/descriptor.h"
 #include "classfile/emit.h"
 
 static const Type TOP = {.tag = TYPE_TOP};
@@ -33,7 +33,7 @@ static void push(Flow *flow, Type type) {
 }
 
 static Type field_type(Flow *flow, Span descriptor) {
-    Span type = java_name_take_type(&descriptor);
+    Span type = descriptor_take_type(&descriptor);
     if (type.size == 0) {
         flow->fault = "an operand has no valid type";
         return TOP;
@@ -138,45 +138,32 @@ static void initialize(Flow *flow, Type object, Span constructor_owner) {
     flow->this_is_uninitialized &= !is_this;
 }
 
-/* False if the descriptor is malformed. */
-static bool measure_call(MemberRef method, size_t *argument_slots, Span *result) {
-    Span parameters;
-    if (!java_name_split_descriptor(method.descriptor, &parameters, result)) {
-        return false;
-    }
-    for (*argument_slots = 0; parameters.size;) {
-        *argument_slots += type_slots(type_of_descriptor(java_name_take_type(&parameters)));
-    }
-    return true;
-}
-
 static bool has_receiver(const Instruction *instruction) {
     return instruction->opcode == OP_INVOKEVIRTUAL || instruction->opcode == OP_INVOKESPECIAL ||
            instruction->opcode == OP_INVOKEINTERFACE;
 }
 
 Type flow_receiver(const Flow *flow) {
-    size_t slots = 0;
-    Span result;
-    bool known = has_receiver(flow->current) &&
-                 measure_call(pool_member(&flow->code->file->pool, flow->current->operand), &slots, &result);
-    return known && slots < flow->depth ? flow->stack[flow->depth - slots - 1] : TOP;
+    MethodDescriptor callee;
+    bool known =
+        has_receiver(flow->current) &&
+        descriptor_parse(&callee, pool_member(&flow->code->file->pool, flow->current->operand).descriptor);
+    return known && callee.slots < flow->depth ? flow->stack[flow->depth - callee.slots - 1] : TOP;
 }
 
 static void invoke(Flow *flow, const Instruction *instruction) {
     MemberRef method = pool_member(&flow->code->file->pool, instruction->operand);
-    size_t slots = 0;
-    Span result;
-    if (!measure_call(method, &slots, &result)) {
+    MethodDescriptor callee;
+    if (!descriptor_parse(&callee, method.descriptor)) {
         flow->fault = "an operand is no method";
         return;
     }
-    Type receiver = pop(flow, slots + has_receiver(instruction));
+    Type receiver = pop(flow, callee.slots + has_receiver(instruction));
     if (instruction->opcode == OP_INVOKESPECIAL && span_is(method.name, "<init>")) {
         initialize(flow, receiver, method.owner);
     }
-    if (!span_is(result, "V")) {
-        push(flow, type_of_descriptor(result));
+    if (!span_is(callee.result, "V")) {
+        push(flow, type_of_descriptor(callee.result));
     }
 }
 

@@ -56,6 +56,10 @@ static inline unsigned type_slots(Type type) {
 Type type_of_descriptor(Span descriptor);
 bool type_equal(Type a, Type b);
 
+static inline const Frame *frame_keep(Frame frame, Arena *arena) {
+    return memcpy(arena_alloc(arena, 1, sizeof frame), &frame, sizeof frame);
+}
+
 bool frame_has_uninitialized_this(const Frame *frame);
 
 #endif

@@ -113,6 +113,7 @@ static void build_buckets(Pool *pool) {
     for (pool->bucket_count = 256; pool->bucket_count < pool->constants.count * 2;) {
         pool->bucket_count *= 2;
     }
+    pool->first_added = pool->constants.count;
     pool->buckets = ARENA_NEW(pool->arena, uint16_t, pool->bucket_count);
     for (size_t i = 1; i < pool->constants.count; i++) {
         ConstantTag tag = pool_tag(pool, i);
@@ -178,6 +179,18 @@ uint16_t pool_add_method(Pool *pool, MemberRef method) {
     uint16_t descriptor = pool_add_utf8(pool, method.descriptor);
     return add_pair(pool, CONSTANT_METHODREF, owner,
                     add_pair(pool, CONSTANT_NAME_AND_TYPE, name, descriptor));
+}
+
+void pool_truncate(Pool *pool, size_t count) {
+    pool->overflowed = false;
+    if (pool->bucket_count == 0 || count < pool->first_added) {
+        pool->constants.count = count;
+        build_buckets(pool);
+    }
+    /* Emptying buckets in the reverse order of their filling cuts no chain. */
+    while (pool->constants.count > count) {
+        *find_bucket(pool, pool->constants.items[--pool->constants.count]) = 0;
+    }
 }
 
 void pool_replace_utf8(Pool *pool, size_t index, Span text) {

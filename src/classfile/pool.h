@@ -1,4 +1,4 @@
-/* The constant pool (JVMS 4.4). Indices are stable: constants are only added at the end.
+/* The constant pool (JVMS 4.4). Indices are stable: constants come and go only at the end.
  * Readers take any index, and give zero or an empty span when it names no constant of the right kind. */
 #ifndef CLASSFILE_POOL_H
 #define CLASSFILE_POOL_H
@@ -34,7 +34,8 @@ typedef struct {
     VEC(Span) constants; /* each as encoded; empty for index 0 and after a long or double */
     uint16_t *buckets;   /* for finding a constant by its bytes; made on first use */
     size_t bucket_count;
-    bool overflowed; /* an addition did not fit, and gave index 0 */
+    size_t first_added; /* the constants from here on went into the buckets one by one */
+    bool overflowed;    /* an addition did not fit, and gave index 0 */
 } Pool;
 
 /* A field or method, or a dynamic constant or call site, which has no owner. */
@@ -76,6 +77,9 @@ MemberRef pool_handle_target(const Pool *pool, size_t index);
 uint16_t pool_add_utf8(Pool *pool, Span text);
 uint16_t pool_add_text(Pool *pool, ConstantTag tag, Span text);
 uint16_t pool_add_method(Pool *pool, MemberRef method);
+
+/* Takes back the constants from index `count` on, and forgets an overflow. */
+void pool_truncate(Pool *pool, size_t count);
 
 void pool_replace_utf8(Pool *pool, size_t index, Span text);
 

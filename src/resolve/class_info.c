@@ -6,6 +6,9 @@
 #include "resolve/probe.h"
 #include "resolve/templates.h"
 
+/* Up to here, looking at each method is faster than sorting them. */
+enum { MOST_UNSORTED_METHODS = 64 };
+
 /* javac and ecj: access$000, $values, $SWITCH_TABLE$. Kotlin: access$get, run$default. Scala: run$. Groovy:
  * super$2$run, this$2$run. Other synthetic methods, such as run$suspendImpl, hold the user's code. */
 static bool is_accessor_name(Span name) {
@@ -56,57 +59,48 @@ static const Forward *find_forward(ClassFile *file, const Member *bridge, Arena 
                 : NULL;
 }
 
-static void note_runtime(ClassInfo *class, Span runtime, Arena *arena) {
-    if (!class->probes) {
-        class->probes = ARENA_NEW(arena, Span, class->methods.count);
-        class->probe_runtime = arena_copy(arena, runtime);
+static void read_marker(ClassInfo *class, const ClassFile *file, Arena *arena) {
+    const Attribute *marker = attributes_find(&file->attributes, &file->pool, MARKER_ATTRIBUTE);
+    if (marker) {
+        class->marker = marker_read(marker->body, file->methods.count, arena);
+        class->has_unknown_marker = !class->marker;
+        return;
     }
-}
-
-static void note_built_ins(ClassInfo *class, const Pool *pool, Arena *arena) {
-    Span runtime;
-    Span built_ins = probe_find_built_ins(pool, &runtime);
-    if (built_ins.size) {
-        note_runtime(class, runtime, arena);
-        class->earlier_built_ins = arena_copy(arena, built_ins);
+    for (size_t i = 1; i < file->pool.constants.count; i++) {
+        if (pool_tag(&file->pool, i) != CONSTANT_CLASS) {
+            continue;
+        }
+        Span name = pool_text(&file->pool, i, CONSTANT_CLASS);
+        if (probe_is_runtime_class(name)) {
+            class->unmarked_runtime = arena_copy(arena, name);
+            return;
+        }
     }
 }
 
 static void read_callees(ClassInfo *class, const Pool *pool, const ClassNeeds *needs, Arena *arena) {
+    bool calls_runtime = class->marker || class->unmarked_runtime.size;
     for (size_t i = 1; needs->callee && i < pool->constants.count; i++) {
-        bool is_method =
-            pool_tag(pool, i) == CONSTANT_METHODREF || pool_tag(pool, i) == CONSTANT_INTERFACE_METHODREF;
-        if (is_method && needs->callee(needs->context, pool_member(pool, i))) {
-            Callee callee = {member_ref_copy(pool_member(pool, i), arena), (uint16_t)i, NULL, NULL};
+        if (pool_tag(pool, i) != CONSTANT_METHODREF && pool_tag(pool, i) != CONSTANT_INTERFACE_METHODREF) {
+            continue;
+        }
+        MemberRef target = pool_member(pool, i);
+        if (needs->callee(needs->context, target) &&
+            !(calls_runtime && probe_is_runtime_class(target.owner))) {
+            Callee callee = {member_ref_copy(target, arena), (uint16_t)i};
             ARENA_PUSH(arena, &class->callees, callee);
         }
     }
 }
 
-static void note_probe(ClassInfo *class, size_t index, const Pool *pool, Span code, Arena *arena) {
-    Span runtime;
-    Span description = probe_find(pool, code, &runtime);
-    if (description.size) {
-        note_runtime(class, runtime, arena);
-        class->probes[index] = arena_copy(arena, description);
-    }
+static bool is_monitor_instruction(void *context, const Instruction *instruction) {
+    (void)context;
+    return instruction->opcode == OP_MONITORENTER || instruction->opcode == OP_MONITOREXIT;
 }
 
-static bool has_monitors(ClassFile *file, const Member *method, Span bytes) {
-    Code code;
-    Error ignored;
-    if (span_find(bytes, OP_MONITORENTER) == bytes.size) {
-        return false;
-    }
-    if (!code_decode(&code, file, method, &ignored)) {
-        return true; /* so that rewriting names the fault */
-    }
-    CODE_EACH(instruction, &code) {
-        if (instruction->opcode == OP_MONITORENTER) {
-            return true;
-        }
-    }
-    return false;
+static bool has_monitors(Span code, Arena *scratch) {
+    return (span_find(code, OP_MONITORENTER) < code.size || span_find(code, OP_MONITOREXIT) < code.size) &&
+           code_contains(code, is_monitor_instruction, NULL, scratch);
 }
 
 static void read_methods(ClassInfo *class, ClassFile *file, const ClassNeeds *needs, Arena *arena) {
@@ -126,15 +120,15 @@ static void read_methods(ClassInfo *class, ClassFile *file, const ClassNeeds *ne
         };
         method->template_kind = attribute ? template_kind_of_method(templates, file, member) : NULL;
         method->kind = (uint8_t)(method->template_kind ? METHOD_TEMPLATE : kind_of(method, code));
-        method->has_monitors = needs->monitors && !method->template_kind && has_monitors(file, member, code);
+        method->has_monitors =
+            needs->monitors && !method->template_kind && has_monitors(code, file->pool.arena);
         if (needs->forwards && method->kind == METHOD_BRIDGE) {
             method->forward = find_forward(file, member, arena);
         }
-        note_probe(class, i, &file->pool, code, arena);
     }
 }
 
-ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena) {
+const ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena) {
     ClassInfo *class = ARENA_NEW(arena, ClassInfo, 1);
     class->name = arena_copy(arena, class_file_name(file));
     class->access = file->access;
@@ -149,7 +143,7 @@ ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *ar
     class->is_woven =
         attributes_find(&file->attributes, &file->pool, "org.aspectj.weaver.WeaverState") != NULL;
     read_methods(class, file, needs, arena);
-    note_built_ins(class, &file->pool, arena);
+    read_marker(class, file, arena);
     if (!class->is_template) {
         read_callees(class, &file->pool, needs, arena);
         lambdas_read(class, file, arena);
@@ -158,23 +152,32 @@ ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *ar
 }
 
 static int by_signature(const void *left, const void *right) {
-    const MethodInfo *a = *(MethodInfo *const *)left;
-    const MethodInfo *b = *(MethodInfo *const *)right;
+    const MethodInfo *a = *(const MethodInfo *const *)left;
+    const MethodInfo *b = *(const MethodInfo *const *)right;
     int order = span_compare(a->name, b->name);
     return order ? order : span_compare(a->descriptor, b->descriptor);
 }
 
-MethodInfo *class_info_find_method(ClassInfo *class, Span name, Span descriptor, Arena *arena) {
+const MethodInfo *class_info_find_method(const ClassInfo *class, MethodIndex *index, Span name,
+                                         Span descriptor, Arena *arena) {
     size_t count = class->methods.count;
-    if (!class->sorted_methods) {
-        class->sorted_methods = arena_alloc(arena, count, sizeof(MethodInfo *));
-        for (size_t i = 0; i < count; i++) {
-            class->sorted_methods[i] = &class->methods.items[i];
+    if (count <= MOST_UNSORTED_METHODS) {
+        VEC_EACH(const MethodInfo, method, &class->methods) {
+            if (span_equal(method->name, name) && span_equal(method->descriptor, descriptor)) {
+                return method;
+            }
         }
-        qsort(class->sorted_methods, count, sizeof(MethodInfo *), by_signature);
+        return NULL;
+    }
+    if (!index->sorted) {
+        index->sorted = arena_alloc(arena, count, sizeof *index->sorted);
+        for (size_t i = 0; i < count; i++) {
+            index->sorted[i] = &class->methods.items[i];
+        }
+        qsort(index->sorted, count, sizeof *index->sorted, by_signature);
     }
     const MethodInfo *wanted = &(MethodInfo){.name = name, .descriptor = descriptor};
-    MethodInfo **found = bsearch(&wanted, class->sorted_methods, count, sizeof(MethodInfo *), by_signature);
+    const MethodInfo **found = bsearch(&wanted, index->sorted, count, sizeof *index->sorted, by_signature);
     return found ? *found : NULL;
 }
 

@@ -1,11 +1,9 @@
-/* What selection needs to know of a class. It outlives the class's bytes. */
+/* What a class file says, as far as planning needs it. These are facts: nothing changes them once they are
+ * read, and they outlive the class's bytes. */
 #ifndef RESOLVE_CLASS_INFO_H
 #define RESOLVE_CLASS_INFO_H
 
-#include "archive/archive.h"
-#include "cfg/rules.h"
-#include "classfile/class_file.h"
-#include "resolve/built_in.h"
+#include "resolve/marker.h"
 
 typedef enum {
     METHOD_TRACEABLE,
@@ -25,56 +23,35 @@ typedef struct {
 
 typedef struct {
     Span name, descriptor;
-    const Rule *rule; /* the first that selects it, or NULL */
-    const BuiltIn *entry;
     const Forward *forward;
     const struct TemplateKind *template_kind; /* if its kind is METHOD_TEMPLATE */
     uint16_t access;
     uint8_t kind;
     bool is_lambda_body;
-    bool is_selected_template; /* a rule would trace it if it were none */
-    bool is_over_limit;
-    bool has_monitors;           /* synchronized blocks; known only if that was asked for */
-    const struct LockCall *lock; /* what its body does to a lock, in the plan */
+    bool has_monitors; /* synchronized blocks; known only if that was asked for */
 } MethodInfo;
 
-typedef enum {
-    ORIGIN_INPUT,
-    ORIGIN_ELSEWHERE, /* the class path or the JDK */
-    ORIGIN_MISSING,   /* only its name is known */
-    ORIGIN_UNNEEDED,  /* a JDK type that no rule can concern; only its name is known */
-} ClassOrigin;
+/* A method constant that a built-in probe may concern. */
+typedef struct {
+    MemberRef target;
+    uint16_t constant;
+} Callee;
 
 typedef struct ClassInfo {
     Span name;
-    ClassOrigin origin;
     uint16_t access, version;
     VEC(Span) supertype_names; /* the superclass first, empty if there is none */
     VEC(MethodInfo) methods;   /* in the order of the class file */
+    VEC(Callee) callees;       /* in the order of their constants */
     /* Each lambda or method reference, as the class that the JVM would make for it. */
     VEC(struct ClassInfo) lambdas;
 
     bool is_woven;    /* by AspectJ's compiler */
     bool is_template; /* as a whole */
 
-    /* Of a class in the input. */
-    const Archive *archive;
-    bool is_off_limits;
-    VEC(Callee) callees;
-    bool has_built_ins;                   /* in the plan */
-    const struct LockCall *monitor_entry; /* for its synchronized blocks, in the plan */
-    Span earlier_built_ins;
-    Span *probes; /* by method, the description its probe already has; NULL if the class has no probes */
-    Span probe_runtime; /* the package those probes call */
-
-    /* For the hierarchy. */
-    struct ClassInfo **supertypes; /* by supertype_names, once linked */
-    struct ClassInfo *namesake;    /* the next class of this name in the input */
-    MethodInfo **sorted_methods;
-    struct Roots *roots;
-    unsigned depth, visit, latest_line;
-    bool are_roots_indexed;
-    bool may_hide_target, may_change_rule; /* what has been reported of a missing type */
+    const Marker *marker;    /* if it got probes from us */
+    bool has_unknown_marker; /* one that is damaged, or of another version */
+    Span unmarked_runtime;   /* a class of the runtime that it refers to although it has no marker */
 } ClassInfo;
 
 /* What to keep beyond names and flags. */
@@ -86,9 +63,15 @@ typedef struct {
     bool path_words; /* which the input keeps, for all of its classes */
 } ClassNeeds;
 
-ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena);
+const ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena);
 
-MethodInfo *class_info_find_method(ClassInfo *class, Span name, Span descriptor, Arena *arena);
+/* Finds a class's methods by signature. A zeroed one is ready, and serves one class. */
+typedef struct {
+    const MethodInfo **sorted;
+} MethodIndex;
+
+const MethodInfo *class_info_find_method(const ClassInfo *class, MethodIndex *index, Span name,
+                                         Span descriptor, Arena *arena);
 
 /* As a rule writes them, for a message. */
 const char *class_info_name(Span internal_name, Arena *arena);

@@ -4,9 +4,9 @@
 
 enum { LONGEST_BRIDGE_CHAIN = 16 };
 
-static Declaration declared_in(const Receiver *receiver, ClassInfo *class, const MethodInfo *like) {
-    MethodInfo *method =
-        class_info_find_method(class, like->name, like->descriptor, &receiver->hierarchy->arena);
+static Declaration declared_in(const Receiver *receiver, ClassNode *class, const MethodInfo *like) {
+    const MethodInfo *method =
+        hierarchy_find_method(receiver->hierarchy, class, like->name, like->descriptor);
     return (Declaration){class, method && method_is_virtual(method) ? method : NULL};
 }
 
@@ -14,7 +14,7 @@ static bool is_package_private(const MethodInfo *method) {
     return !(method->access & (ACC_PUBLIC | ACC_PROTECTED));
 }
 
-static Declaration nearest_in_superclasses(const Receiver *receiver, ClassInfo *class,
+static Declaration nearest_in_superclasses(const Receiver *receiver, ClassNode *class,
                                            const MethodInfo *like) {
     Declaration found = {0};
     for (; class && !found.method; class = hierarchy_superclass(class)) {
@@ -24,7 +24,7 @@ static Declaration nearest_in_superclasses(const Receiver *receiver, ClassInfo *
 }
 
 /* Another package can override it only once an override in its own package has opened it up. */
-static Declaration override_package_private(const Receiver *receiver, ClassInfo *class, Declaration called,
+static Declaration override_package_private(const Receiver *receiver, ClassNode *class, Declaration called,
                                             bool *is_open) {
     if (!class || span_equal(class->name, called.class->name)) {
         return called;
@@ -41,9 +41,9 @@ static Declaration override_package_private(const Receiver *receiver, ClassInfo 
 
 static Declaration most_specific_in_interfaces(const Receiver *receiver, const MethodInfo *like) {
     Declaration best = {0};
-    VEC_EACH(ClassInfo *, ancestor, &receiver->ancestors) {
+    VEC_EACH(ClassNode *, ancestor, &receiver->ancestors) {
         Declaration found =
-            (*ancestor)->access & ACC_INTERFACE ? declared_in(receiver, *ancestor, like) : best;
+            (*ancestor)->info->access & ACC_INTERFACE ? declared_in(receiver, *ancestor, like) : best;
         if (!found.method || found.method == best.method) {
             continue;
         }
@@ -56,7 +56,7 @@ static Declaration most_specific_in_interfaces(const Receiver *receiver, const M
     return best;
 }
 
-static Declaration select_from(const Receiver *receiver, ClassInfo *class, Declaration called) {
+static Declaration select_from(const Receiver *receiver, ClassNode *class, Declaration called) {
     if (is_package_private(called.method)) {
         bool is_open = false;
         return override_package_private(receiver, class, called, &is_open);
@@ -67,8 +67,8 @@ static Declaration select_from(const Receiver *receiver, ClassInfo *class, Decla
 
 static Declaration follow(const Receiver *receiver, Declaration bridge) {
     const Forward *forward = bridge.method->forward;
-    ClassInfo *owner = bridge.class;
-    VEC_EACH(ClassInfo *, ancestor, &receiver->ancestors) {
+    ClassNode *owner = bridge.class;
+    VEC_EACH(ClassNode *, ancestor, &receiver->ancestors) {
         owner = span_equal((*ancestor)->name, forward->target.owner) ? *ancestor : owner;
     }
     MethodInfo like = {

@@ -6,13 +6,8 @@
 #include "resolve/hierarchy.h"
 
 typedef struct {
-    ClassInfo *class;
-    MethodInfo *method; /* NULL if there is none */
-} Declaration;
-
-typedef struct {
     Hierarchy *hierarchy;
-    ClassInfo *class;
+    ClassNode *class;
     ClassList ancestors;
 } Receiver;
 

@@ -3,8 +3,10 @@
 #include "base/hash.h"
 #include "resolve/jdk.h"
 
+static const ClassInfo NOTHING_KNOWN;
+
 typedef struct NamedClass {
-    ClassInfo *first, *last;
+    ClassNode *first, *last;
     UT_hash_handle hh;
 } NamedClass;
 
@@ -14,7 +16,7 @@ static NamedClass *find(const Hierarchy *hierarchy, Span name) {
     return named;
 }
 
-static void add(Hierarchy *hierarchy, ClassInfo *class) {
+static void add(Hierarchy *hierarchy, ClassNode *class) {
     NamedClass *named = find(hierarchy, class->name);
     if (named) {
         named->last = named->last->namesake = class;
@@ -27,9 +29,13 @@ static void add(Hierarchy *hierarchy, ClassInfo *class) {
 
 void hierarchy_init(Hierarchy *hierarchy, ClassPath *class_path) {
     *hierarchy = (Hierarchy){.class_path = class_path};
-    VEC_EACH(InputClass, class, &class_path->input->classes) {
+    hierarchy->input.items = ARENA_NEW(&hierarchy->arena, ClassNode, class_path->input->classes.count);
+    VEC_EACH(const InputClass, class, &class_path->input->classes) {
         if (class->info) {
-            add(hierarchy, class->info);
+            ClassNode *node = &hierarchy->input.items[hierarchy->input.count++];
+            *node =
+                (ClassNode){class->info->name, ORIGIN_INPUT, class->info, class, .archive = class->archive};
+            add(hierarchy, node);
         }
     }
 }
@@ -40,36 +46,37 @@ void hierarchy_finish(Hierarchy *hierarchy) {
     arena_finish(&hierarchy->scratch);
 }
 
-ClassInfo *hierarchy_find_input(const Hierarchy *hierarchy, Span name) {
+ClassNode *hierarchy_find_input(const Hierarchy *hierarchy, Span name) {
     const NamedClass *named = find(hierarchy, name);
     return named && named->first->origin == ORIGIN_INPUT ? named->first : NULL;
 }
 
-MethodInfo *hierarchy_find_referenced(Hierarchy *hierarchy, ClassInfo *host, MemberRef target) {
-    ClassInfo *class =
+const MethodInfo *hierarchy_find_method(Hierarchy *hierarchy, ClassNode *class, Span name, Span descriptor) {
+    return class_info_find_method(class->info, &class->method_index, name, descriptor, &hierarchy->arena);
+}
+
+Declaration hierarchy_find_referenced(Hierarchy *hierarchy, ClassNode *host, MemberRef target) {
+    ClassNode *class =
         span_equal(target.owner, host->name) ? host : hierarchy_find_input(hierarchy, target.owner);
-    return class ? class_info_find_method(class, target.name, target.descriptor, &hierarchy->arena) : NULL;
+    return (Declaration){
+        class, class ? hierarchy_find_method(hierarchy, class, target.name, target.descriptor) : NULL};
 }
 
 bool hierarchy_visit_input(Hierarchy *hierarchy, ClassVisitor *visitor, void *context, Error *error) {
-    VEC_EACH(InputClass, class, &hierarchy->class_path->input->classes) {
-        ClassInfo *host = class->info;
-        if (!host) {
-            continue;
-        }
+    VEC_EACH(ClassNode, host, &hierarchy->input) {
         bool visited = visitor(context, host, host, error);
-        VEC_EACH(ClassInfo, lambda, &host->lambdas) {
-            lambda->archive = host->archive;
-            visited = visited && visitor(context, host, lambda, error);
+        VEC_EACH(const ClassInfo, info, &host->info->lambdas) {
+            ClassNode lambda = hierarchy_lambda(host, info);
+            visited = visited && visitor(context, host, &lambda, error);
         }
         if (!visited) {
-            return archive_error_at(class->archive, class->entry, error);
+            return archive_error_at(host->archive, host->source->entry, error);
         }
     }
     return true;
 }
 
-static ClassInfo *load_from_outside(Hierarchy *hierarchy, Span name, Error *error) {
+static ClassNode *load_from_outside(Hierarchy *hierarchy, Span name, Error *error) {
     ClassPath *class_path = hierarchy->class_path;
     bool is_unneeded = !class_path->jdk_is_open && name_is_within(name, span_of("java"));
     Span bytes = {0};
@@ -79,26 +86,26 @@ static ClassInfo *load_from_outside(Hierarchy *hierarchy, Span name, Error *erro
     arena_reset(&hierarchy->scratch);
     ClassFile file;
     Error ignored; /* an unreadable class is reported as a missing one, if it matters */
-    ClassInfo *class = NULL;
+    ClassNode *class = ARENA_NEW(&hierarchy->arena, ClassNode, 1);
+    class->name = name;
     if (class_file_read(&file, bytes, &hierarchy->scratch, &ignored) &&
         span_equal(class_file_name(&file), name)) {
-        class = class_info_create(&file, &(ClassNeeds){.forwards = true}, &hierarchy->arena);
+        class->info = class_info_create(&file, &(ClassNeeds){.forwards = true}, &hierarchy->arena);
         class->origin = ORIGIN_ELSEWHERE;
     } else {
-        class = ARENA_NEW(&hierarchy->arena, ClassInfo, 1);
-        class->name = name;
+        class->info = &NOTHING_KNOWN;
         class->origin = !class_path->jdk_is_open && jdk_may_contain(name) ? ORIGIN_UNNEEDED : ORIGIN_MISSING;
     }
     add(hierarchy, class);
     return class;
 }
 
-ClassInfo *hierarchy_load(Hierarchy *hierarchy, Span name, const Archive *archive, Error *error) {
+ClassNode *hierarchy_load(Hierarchy *hierarchy, Span name, const Archive *archive, Error *error) {
     const NamedClass *named = find(hierarchy, name);
     if (!named) {
         return load_from_outside(hierarchy, name, error);
     }
-    for (ClassInfo *class = named->first; archive && class; class = class->namesake) {
+    for (ClassNode *class = named->first; archive && class; class = class->namesake) {
         if (class->archive == archive) {
             return class;
         }
@@ -106,13 +113,13 @@ ClassInfo *hierarchy_load(Hierarchy *hierarchy, Span name, const Archive *archiv
     return named->first;
 }
 
-static bool too_deep(Hierarchy *hierarchy, const ClassInfo *class, Error *error) {
+static bool too_deep(Hierarchy *hierarchy, const ClassNode *class, Error *error) {
     return ERROR_SET(error, "the class hierarchy around %s is deeper than the limit of %d",
                      class_info_name(class->name, &hierarchy->arena), HIERARCHY_DEPTH_LIMIT);
 }
 
 /* A class with supertypes but no depth yet is being linked. */
-static bool link(Hierarchy *hierarchy, ClassInfo *class, unsigned descent, Error *error) {
+static bool link(Hierarchy *hierarchy, ClassNode *class, unsigned descent, Error *error) {
     if (class->supertypes) {
         return class->depth || ERROR_SET(error, "the class hierarchy is cyclic: %s is its own supertype",
                                          class_info_name(class->name, &hierarchy->arena));
@@ -120,14 +127,14 @@ static bool link(Hierarchy *hierarchy, ClassInfo *class, unsigned descent, Error
     if (descent > HIERARCHY_DEPTH_LIMIT) {
         return too_deep(hierarchy, class, error);
     }
-    class->supertypes = ARENA_NEW(&hierarchy->arena, ClassInfo *, class->supertype_names.count);
+    class->supertypes = ARENA_NEW(&hierarchy->arena, ClassNode *, class->info->supertype_names.count);
     unsigned depth = 0;
-    for (size_t i = 0; i < class->supertype_names.count; i++) {
-        if (class->supertype_names.items[i].size == 0) {
+    for (size_t i = 0; i < class->info->supertype_names.count; i++) {
+        if (class->info->supertype_names.items[i].size == 0) {
             continue;
         }
-        ClassInfo *supertype =
-            hierarchy_load(hierarchy, class->supertype_names.items[i], class->archive, error);
+        ClassNode *supertype =
+            hierarchy_load(hierarchy, class->info->supertype_names.items[i], class->archive, error);
         if (!supertype || !link(hierarchy, supertype, descent + 1, error)) {
             return false;
         }
@@ -138,9 +145,9 @@ static bool link(Hierarchy *hierarchy, ClassInfo *class, unsigned descent, Error
     return class->depth <= HIERARCHY_DEPTH_LIMIT || too_deep(hierarchy, class, error);
 }
 
-static void visit_supertypes(Hierarchy *hierarchy, const ClassInfo *class, ClassList *ancestors) {
-    for (size_t i = 0; i < class->supertype_names.count; i++) {
-        ClassInfo *supertype = class->supertypes[i];
+static void visit_supertypes(Hierarchy *hierarchy, const ClassNode *class, ClassList *ancestors) {
+    for (size_t i = 0; i < class->info->supertype_names.count; i++) {
+        ClassNode *supertype = class->supertypes[i];
         if (supertype && supertype->visit != hierarchy->visit) {
             supertype->visit = hierarchy->visit;
             if (ancestors) {
@@ -151,7 +158,7 @@ static void visit_supertypes(Hierarchy *hierarchy, const ClassInfo *class, Class
     }
 }
 
-bool hierarchy_ancestors(Hierarchy *hierarchy, ClassInfo *class, ClassList *ancestors, Error *error) {
+bool hierarchy_ancestors(Hierarchy *hierarchy, ClassNode *class, ClassList *ancestors, Error *error) {
     ancestors->count = 0;
     if (!link(hierarchy, class, 0, error)) {
         return false;
@@ -161,7 +168,7 @@ bool hierarchy_ancestors(Hierarchy *hierarchy, ClassInfo *class, ClassList *ance
     return true;
 }
 
-bool hierarchy_is_subtype(Hierarchy *hierarchy, ClassInfo *class, const ClassInfo *supertype) {
+bool hierarchy_is_subtype(Hierarchy *hierarchy, ClassNode *class, const ClassNode *supertype) {
     hierarchy->visit++;
     visit_supertypes(hierarchy, class, NULL);
     return supertype->visit == hierarchy->visit;

@@ -106,10 +106,9 @@ static bool summarize(void *context, size_t item, unsigned worker, Error *error)
         return class->archive->kind != ARCHIVE_CLASS || archive_error_at(class->archive, class->entry, error);
     }
     class->info = class_info_create(&file, &survey->request->needs, arena);
-    class->info->archive = class->archive;
-    class->info->is_off_limits = probe_is_runtime_class(class->info->name) || is_boot_launcher(class);
+    class->is_off_limits = probe_is_runtime_class(class->info->name) || is_boot_launcher(class);
     /* A class with probes gave its words to the list of an earlier run, and has our own strings by now. */
-    if (collects_words(survey->request) && !class->info->is_off_limits && !class->info->probes) {
+    if (collects_words(survey->request) && !class->is_off_limits && !class->info->marker) {
         path_words_add_class(&reader->words, &file);
     }
     return true;

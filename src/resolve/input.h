@@ -2,6 +2,7 @@
 #ifndef RESOLVE_INPUT_H
 #define RESOLVE_INPUT_H
 
+#include "archive/archive.h"
 #include "base/workers.h"
 #include "resolve/class_info.h"
 #include "resolve/findings.h"
@@ -10,9 +11,10 @@
 typedef struct {
     Archive *archive;
     ArchiveEntry *entry;
-    ClassInfo *info;   /* NULL if it cannot be read as a class */
-    const char *fault; /* why not */
-    Buffer bytes;      /* kept for rewriting while they fit a budget; otherwise empty */
+    const ClassInfo *info; /* NULL if it cannot be read as a class */
+    const char *fault;     /* why not */
+    Buffer bytes;          /* kept for rewriting while they fit a budget; otherwise empty */
+    bool is_off_limits;    /* it is part of a runtime, or loads one */
 } InputClass;
 
 typedef struct {

@@ -1,7 +1,5 @@
 #include "resolve/jdk_locks.h"
 
-#include "resolve/lock_table.h"
-
 #define CONCURRENT "java/util/concurrent/"
 #define LOCKS CONCURRENT "locks/"
 
@@ -72,26 +70,40 @@ static bool joins_queue(const ClassInfo *class, MemberRef callee) {
             (span_is(callee.name, "acquire") && span_starts_with(callee.descriptor, "(L")));
 }
 
-static void plan_class(ClassInfo *class, Part part) {
-    bool is_nested = span_contains(class->name, "$");
-    VEC_EACH(Callee, callee, &class->callees) {
-        if (part == PART_USER) {
-            callee->lock = row_of(callee->target);
-        } else if (part == PART_SYNCHRONIZER && joins_queue(class, callee->target)) {
-            callee->lock = &LOCK_QUEUE_CALL;
-        }
-    }
+static const LockCall *monitor_entry(const ClassInfo *class, Part part) {
     /* A bin's probe takes `this` for the map. */
-    bool locks_bins = part == PART_MAP && !is_nested;
-    VEC_EACH(MethodInfo, method, &class->methods) {
-        const LockCall *row = row_of((MemberRef){class->name, method->name, method->descriptor});
-        if (row && part != PART_USER && method->kind == METHOD_TRACEABLE &&
-            !(is_nested && row->action == LOCK_CREATE)) {
-            method->lock = row;
-        }
+    bool locks_bins = part == PART_MAP && !span_contains(class->name, "$");
+    VEC_EACH(const MethodInfo, method, &class->methods) {
         locks_bins &= !(method->has_monitors && method->access & ACC_STATIC);
     }
-    class->monitor_entry = locks_bins ? &LOCK_BIN_BLOCK : part == PART_USER ? &LOCK_BLOCK : NULL;
+    return locks_bins ? &LOCK_BIN_BLOCK : part == PART_USER ? &LOCK_BLOCK : NULL;
+}
+
+static ClassPlan plan_class(const ClassInfo *class, Part part, Arena *arena) {
+    ClassPlan plan = class_plan_create(class, arena);
+    for (size_t i = 0; i < class->callees.count; i++) {
+        MemberRef callee = class->callees.items[i].target;
+        if (part == PART_USER) {
+            plan.calls[i].lock = row_of(callee);
+        } else if (part == PART_SYNCHRONIZER && joins_queue(class, callee)) {
+            plan.calls[i].lock = &LOCK_QUEUE_CALL;
+        }
+    }
+    const LockCall *entry = monitor_entry(class, part);
+    VEC_EACH(const MethodInfo, method, &class->methods) {
+        MethodPlan *probes = class_plan_method(&plan, method);
+        probes->at_monitors = method->has_monitors ? entry : NULL;
+        const LockCall *row = part != PART_USER && method->kind == METHOD_TRACEABLE
+                                  ? row_of((MemberRef){class->name, method->name, method->descriptor})
+                                  : NULL;
+        if (row && row->action != LOCK_CREATE) {
+            probes->lock = row;
+        } else if (!span_contains(class->name, "$")) {
+            probes->at_returns = row;
+        }
+    }
+    class_plan_summarize(&plan, "locks");
+    return plan;
 }
 
 static bool needs_every_callee(const void *context, MemberRef callee) {
@@ -107,7 +119,7 @@ static bool is_member(Span name, Span family) {
 
 static bool is_planned(const JdkClasses *classes, Span name) {
     VEC_EACH(const JdkClass, class, classes) {
-        if (span_equal(class->info->name, name)) {
+        if (span_equal(class->plan.info->name, name)) {
             return true;
         }
     }
@@ -131,10 +143,9 @@ static bool plan_members(JdkClasses *classes, const Family *family, Span outer, 
         if (!class_path_require(jdk, name, &bytes, &member, arena, error)) {
             return false;
         }
-        ClassInfo *info =
+        const ClassInfo *info =
             class_info_create(&member, &(ClassNeeds){.callee = needs_every_callee, .monitors = true}, arena);
-        plan_class(info, family->part);
-        ARENA_PUSH(arena, classes, (JdkClass){bytes, info});
+        ARENA_PUSH(arena, classes, (JdkClass){bytes, plan_class(info, family->part, arena)});
     }
     return true;
 }
@@ -145,7 +156,7 @@ bool jdk_locks_plan(JdkClasses *classes, ClassPath *jdk, Arena *arena, Error *er
         size_t first = classes->count;
         bool planned = plan_members(classes, family, span_take_until(&name, '$'), jdk, arena, error);
         for (size_t i = first; planned && i < classes->count; i++) {
-            planned = plan_members(classes, family, classes->items[i].info->name, jdk, arena, error);
+            planned = plan_members(classes, family, classes->items[i].plan.info->name, jdk, arena, error);
         }
         if (!planned) {
             return false;

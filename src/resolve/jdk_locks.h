@@ -3,10 +3,11 @@
 #define RESOLVE_JDK_LOCKS_H
 
 #include "resolve/class_path.h"
+#include "resolve/class_plan.h"
 
 typedef struct {
     Span bytes;
-    ClassInfo *info;
+    ClassPlan plan;
 } JdkClass;
 
 typedef VEC(JdkClass) JdkClasses;

@@ -1,6 +1,6 @@
 #include "resolve/lambdas.h"
 
-#include "base/java_name.h"
+#include "base/descriptor.h"
 
 enum { FLAG_MARKERS = 2, FLAG_BRIDGES = 4, MOST_EXTRAS = 255 };
 
@@ -25,10 +25,12 @@ static Span take_text(const Pool *pool, Cursor *arguments, ConstantTag tag, Aren
 }
 
 /* Kotlin's bodies are not flagged as synthetic. */
-static void mark_body(ClassInfo *host, MemberRef target, Arena *arena) {
-    MethodInfo *body = span_equal(target.owner, host->name)
-                           ? class_info_find_method(host, target.name, target.descriptor, arena)
-                           : NULL;
+static void mark_body(ClassInfo *host, MethodIndex *index, MemberRef target, Arena *scratch) {
+    const MethodInfo *found =
+        span_equal(target.owner, host->name)
+            ? class_info_find_method(host, index, target.name, target.descriptor, scratch)
+            : NULL;
+    MethodInfo *body = found ? &host->methods.items[found - host->methods.items] : NULL;
     if (body && (body->access & ACC_SYNTHETIC || span_contains(body->name, "lambda$") ||
                  span_contains(body->name, "$lambda"))) {
         body->is_lambda_body = true;
@@ -38,13 +40,13 @@ static void mark_body(ClassInfo *host, MemberRef target, Arena *arena) {
 }
 
 static void add_lambda(ClassInfo *host, const Pool *pool, MemberRef site, Cursor arguments, Arena *arena) {
-    Span captured;
-    Span interface;
-    if (!java_name_split_descriptor(site.descriptor, &captured, &interface) ||
-        !span_starts_with(interface, "L")) {
+    MethodDescriptor factory;
+    descriptor_parse(&factory, site.descriptor);
+    Span interface = factory.result;
+    if (!span_starts_with(interface, "L")) {
         return;
     }
-    ClassInfo lambda = {.name = host->name, .origin = ORIGIN_ELSEWHERE};
+    ClassInfo lambda = {.name = host->name};
     ARENA_PUSH(arena, &lambda.supertype_names, (Span){0});
     ARENA_PUSH(arena, &lambda.supertype_names,
                arena_copy(arena, span_slice(interface, 1, interface.size - 1)));
@@ -61,7 +63,6 @@ static void add_lambda(ClassInfo *host, const Pool *pool, MemberRef site, Cursor
         method.descriptor = take_text(pool, &arguments, CONSTANT_METHOD_TYPE, arena);
         ARENA_PUSH(arena, &lambda.methods, method);
     }
-    mark_body(host, method.forward->target, arena);
     ARENA_PUSH(arena, &host->lambdas, lambda);
 }
 
@@ -86,5 +87,9 @@ void lambdas_read(ClassInfo *class, const ClassFile *file, Arena *arena) {
         if (!site.failed && bootstrap < count && arguments[bootstrap].size) {
             add_lambda(class, pool, pool_member(pool, i), cursor_over(arguments[bootstrap]), arena);
         }
+    }
+    MethodIndex index = {0};
+    VEC_EACH(const ClassInfo, lambda, &class->lambdas) {
+        mark_body(class, &index, lambda->methods.items[0].forward->target, pool->arena);
     }
 }

@@ -1,12 +1,13 @@
 /* Finds the layers' points in the input. Where a supertype is missing, a method of the right signature gets a
  * probe all the same, and the runtime checks the receiver's class: so no class path is needed. */
+#include "base/descriptor.h"
 #include "base/hash.h"
 #include "base/java_name.h"
 #include "resolve/jdk.h"
 #include "resolve/selection.h"
 
 typedef struct {
-    const BuiltIn *probe;
+    const LayerProbe *probe;
     UT_hash_handle hh;
 } KnownCallee;
 
@@ -22,11 +23,11 @@ typedef struct {
 
 /* A method, as it is declared or called. */
 typedef struct {
-    ClassInfo *class;
+    ClassNode *class;
     MemberRef method;
     PointPlace place;
     bool has_receiver;
-    BuiltIn probe;
+    LayerProbe probe;
     LayerSet settled; /* the layers that have a row which surely fits */
 } Candidate;
 
@@ -39,8 +40,8 @@ static bool is_type(Span name, Span type) {
 }
 
 /* The name under which the class is a `type`, or an empty span. */
-static Span find_type(const Search *search, const ClassInfo *class, Span type) {
-    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+static Span find_type(const Search *search, const ClassNode *class, Span type) {
+    VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
         if (is_type((*ancestor)->name, type)) {
             return (*ancestor)->name;
         }
@@ -48,8 +49,8 @@ static Span find_type(const Search *search, const ClassInfo *class, Span type) {
     return is_type(class->name, type) ? class->name : (Span){0};
 }
 
-static bool is_fully_known(const Search *search, const ClassInfo *class) {
-    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+static bool is_fully_known(const Search *search, const ClassNode *class) {
+    VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
         if ((*ancestor)->origin == ORIGIN_MISSING) {
             return false;
         }
@@ -67,14 +68,13 @@ static bool is_task(Span type) {
            span_is(type, "Ljava/util/Collection;") || span_starts_with(type, "Ljava/util/function/");
 }
 
-static BuiltIn shape_of(const LayerPoint *point, MemberRef method) {
-    BuiltIn probe = {.arguments = {NO_ARGUMENT, NO_ARGUMENT}, .takes_receiver = true};
+static LayerProbe shape_of(const LayerPoint *point, MemberRef method) {
+    LayerProbe probe = {.arguments = {NO_ARGUMENT, NO_ARGUMENT}, .takes_receiver = true};
     probe.shape = span_is(method.name, "<init>") ? SHAPE_CONSTRUCTED : SHAPE_AROUND;
-    Span parameters = {0};
-    Span result;
-    java_name_split_descriptor(method.descriptor, &parameters, &result);
-    Span type;
-    for (int position = 0; (type = java_name_take_type(&parameters)).size; position++) {
+    MethodDescriptor descriptor;
+    descriptor_parse(&descriptor, method.descriptor);
+    for (int position = 0; position < (int)descriptor.count; position++) {
+        Span type = descriptor.parameters[position].type;
         if (point->action == ACTION_HAND_OFF && is_task(type)) {
             probe.shape = SHAPE_REPLACING;
             probe.arguments[0] = position;
@@ -90,7 +90,7 @@ static BuiltIn shape_of(const LayerPoint *point, MemberRef method) {
 /* Two lines, as Point.java reads them. `checked` is the type that the runtime must check, if any. */
 static void add_alternative(Search *search, Candidate *candidate, const LayerPoint *point, Span owner,
                             Span checked) {
-    BuiltIn shape = shape_of(point, candidate->method);
+    LayerProbe shape = shape_of(point, candidate->method);
     if (search->text.size && shape.shape != candidate->probe.shape) {
         return;
     }
@@ -128,7 +128,7 @@ static void add_guesses(Search *search, Candidate *candidate, const LayerPoint *
 }
 
 static void try_row(Search *search, Candidate *candidate, const LayerPoint *point) {
-    const ClassInfo *class = candidate->class;
+    const ClassNode *class = candidate->class;
     /* The runtime follows only the JDK's own streams. */
     bool is_for_jdk = point->layer == LAYER_IO || point->layer == LAYER_STDIO;
     if ((is_for_jdk && !span_starts_with(class->name, "java")) ||
@@ -152,7 +152,7 @@ static void try_row(Search *search, Candidate *candidate, const LayerPoint *poin
 }
 
 /* `*probe` stays NULL if no row fits. */
-static bool find_probe(Search *search, Candidate *candidate, const BuiltIn **probe, Error *error) {
+static bool find_probe(Search *search, Candidate *candidate, const LayerProbe **probe, Error *error) {
     if (!hierarchy_ancestors(&search->selection->hierarchy, candidate->class, &search->ancestors, error)) {
         return false;
     }
@@ -166,17 +166,17 @@ static bool find_probe(Search *search, Candidate *candidate, const BuiltIn **pro
         Arena *arena = &search->plan->arena;
         candidate->probe.description = arena_string(arena, buffer_span(&search->text));
         candidate->probe.takes_receiver = candidate->has_receiver;
-        *probe = memcpy(ARENA_NEW(arena, BuiltIn, 1), &candidate->probe, sizeof(BuiltIn));
+        *probe = memcpy(ARENA_NEW(arena, LayerProbe, 1), &candidate->probe, sizeof(LayerProbe));
     }
     return true;
 }
 
-static bool plan_call(Search *search, ClassInfo *caller, Callee *callee, Error *error) {
-    MemberRef target = callee->target;
+static bool plan_call(Search *search, ClassNode *caller, MemberRef target, const LayerProbe **probe,
+                      Error *error) {
     Arena *arena = &search->selection->hierarchy.arena;
     /* A driver that calls its own commit() is not being called. */
     if (span_equal(target.owner, caller->name) &&
-        class_info_find_method(caller, target.name, target.descriptor, arena)) {
+        hierarchy_find_method(&search->selection->hierarchy, caller, target.name, target.descriptor)) {
         return true;
     }
     search->text.size = 0;
@@ -187,14 +187,14 @@ static bool plan_call(Search *search, ClassInfo *caller, Callee *callee, Error *
         known = ARENA_NEW(arena, KnownCallee, 1);
         Span key = arena_copy(arena, buffer_span(&search->text));
         HASH_ADD_KEYPTR(hh, search->known, key.data, key.size, known);
-        ClassInfo *owner =
+        ClassNode *owner =
             hierarchy_load(&search->selection->hierarchy, target.owner, caller->archive, error);
         Candidate candidate = {.class = owner, .method = target, .place = AT_CALL, .has_receiver = true};
         if (!owner || !find_probe(search, &candidate, &known->probe, error)) {
             return false;
         }
     }
-    callee->probe = known->probe;
+    *probe = known->probe;
     return true;
 }
 
@@ -203,25 +203,20 @@ static bool may_be_body(const Search *search, const MethodInfo *method) {
            layer_index_next(search->index, IN_BODY, method->name, method->descriptor, NULL);
 }
 
-static bool plan_body(Search *search, ClassInfo *class, MethodInfo *method, Error *error) {
+static bool plan_body(Search *search, ClassNode *class, const MethodInfo *method, Error *error) {
     Candidate candidate = {.class = class,
                            .method = {class->name, method->name, method->descriptor},
                            .place = IN_BODY,
                            .has_receiver = !(method->access & ACC_STATIC)};
     bool is_called_from_outside = method_is_virtual(method) || span_is(method->name, "main");
     return !is_called_from_outside || !may_be_body(search, method) ||
-           find_probe(search, &candidate, &method->entry, error);
+           find_probe(search, &candidate, &class_plan_method(class->plan, method)->layer, error);
 }
 
-static size_t count_parameters(Span descriptor) {
-    Span parameters = {0};
-    Span result;
-    java_name_split_descriptor(descriptor, &parameters, &result);
-    size_t count = 0;
-    while (java_name_take_type(&parameters).size) {
-        count++;
-    }
-    return count;
+static int count_parameters(const MethodInfo *method) {
+    MethodDescriptor descriptor;
+    descriptor_parse(&descriptor, method->descriptor);
+    return (int)descriptor.count;
 }
 
 /* A lambda's body never sees the lambda, so it cannot tell which task it is. */
@@ -229,7 +224,7 @@ static bool is_task_body(const MethodInfo *method) {
     return span_starts_with(method->descriptor, "()");
 }
 
-static void report_reference(const Search *search, const ClassInfo *host, MemberRef target) {
+static void report_reference(const Search *search, const ClassNode *host, MemberRef target) {
     Arena *arena = &search->selection->hierarchy.arena;
     MethodInfo method = {.name = target.name, .descriptor = target.descriptor};
     findings_add(search->selection->findings, FINDING_METHOD_REFERENCE,
@@ -237,55 +232,53 @@ static void report_reference(const Search *search, const ClassInfo *host, Member
                  class_info_name(host->name, arena), class_info_method_name(target.owner, &method, arena));
 }
 
-static bool plan_lambda(Search *search, ClassInfo *host, ClassInfo *lambda, Error *error) {
-    const MethodInfo *method = &lambda->methods.items[0];
+static bool plan_lambda(Search *search, ClassNode *host, const ClassInfo *info, Error *error) {
+    const MethodInfo *method = &info->methods.items[0];
     MemberRef target = method->forward->target;
-    VEC_EACH(const Callee, callee, &host->callees) {
-        if (callee->probe && member_ref_equal(callee->target, target)) {
+    for (size_t i = 0; i < host->info->callees.count; i++) {
+        if (host->plan->calls[i].layer && member_ref_equal(host->info->callees.items[i].target, target)) {
             report_reference(search, host, target);
         }
     }
     if (is_task_body(method) || !may_be_body(search, method)) {
         return true;
     }
-    const BuiltIn *probe = NULL;
-    lambda->archive = host->archive;
+    const LayerProbe *probe = NULL;
+    ClassNode lambda = hierarchy_lambda(host, info);
     Candidate candidate = {
-        .class = lambda, .method = {host->name, method->name, method->descriptor}, .place = IN_BODY};
+        .class = &lambda, .method = {host->name, method->name, method->descriptor}, .place = IN_BODY};
     if (!find_probe(search, &candidate, &probe, error)) {
         return false;
     }
-    MethodInfo *body = probe && span_equal(target.owner, host->name)
-                           ? class_info_find_method(host, target.name, target.descriptor,
-                                                    &search->selection->hierarchy.arena)
-                           : NULL;
-    if (body && body->is_lambda_body &&
-        count_parameters(body->descriptor) >= count_parameters(method->descriptor)) {
-        /* What the lambda captures comes first. */
-        int captured = (int)(count_parameters(body->descriptor) - count_parameters(method->descriptor));
-        BuiltIn *shifted = memcpy(ARENA_NEW(&search->plan->arena, BuiltIn, 1), probe, sizeof *probe);
+    const MethodInfo *body =
+        probe && span_equal(target.owner, host->name)
+            ? hierarchy_find_method(&search->selection->hierarchy, host, target.name, target.descriptor)
+            : NULL;
+    /* What the lambda captures comes first. */
+    int captured = body && body->is_lambda_body ? count_parameters(body) - count_parameters(method) : -1;
+    if (captured >= 0) {
+        LayerProbe *shifted = memcpy(ARENA_NEW(&search->plan->arena, LayerProbe, 1), probe, sizeof *probe);
         for (size_t i = 0; i < COUNT_OF(shifted->arguments); i++) {
             shifted->arguments[i] += shifted->arguments[i] == NO_ARGUMENT ? 0 : captured;
         }
-        body->entry = shifted;
+        class_plan_method(host->plan, body)->layer = shifted;
     } else if (probe) {
         report_reference(search, host, target);
     }
     return true;
 }
 
-static bool plan_class(Search *search, ClassInfo *class, Error *error) {
+static bool plan_class(Search *search, ClassNode *class, Error *error) {
     bool planned = true;
-    VEC_EACH(Callee, callee, &class->callees) {
-        planned = planned && plan_call(search, class, callee, error);
-        class->has_built_ins |= callee->probe != NULL;
+    for (size_t i = 0; planned && i < class->info->callees.count; i++) {
+        planned = plan_call(search, class, class->info->callees.items[i].target, &class->plan->calls[i].layer,
+                            error);
     }
-    VEC_EACH(ClassInfo, lambda, &class->lambdas) {
+    VEC_EACH(const ClassInfo, lambda, &class->info->lambdas) {
         planned = planned && plan_lambda(search, class, lambda, error);
     }
-    VEC_EACH(MethodInfo, method, &class->methods) {
+    VEC_EACH(const MethodInfo, method, &class->info->methods) {
         planned = planned && plan_body(search, class, method, error);
-        class->has_built_ins |= method->entry != NULL;
     }
     return planned;
 }
@@ -300,13 +293,13 @@ static void report_idle_layers(const Search *search) {
     }
 }
 
-bool selection_add_layers(Selection *selection, Plan *plan, Error *error) {
-    Search search = {.selection = selection, .plan = plan, .index = selection->request->layers};
+bool selection_add_layers(Selection *selection, Error *error) {
+    Search search = {.selection = selection, .plan = selection->plan, .index = selection->request->layers};
     bool planned = true;
-    VEC_EACH(InputClass, class, &selection->input->classes) {
-        if (planned && search.index->layers && class->info && selection_may_rewrite(class->info)) {
-            planned = plan_class(&search, class->info, error) ||
-                      archive_error_at(class->archive, class->entry, error);
+    VEC_EACH(ClassNode, class, &selection->hierarchy.input) {
+        if (planned && search.index->layers && class->plan) {
+            planned = plan_class(&search, class, error) ||
+                      archive_error_at(class->archive, class->source->entry, error);
         }
     }
     if (planned) {

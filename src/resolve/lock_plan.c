@@ -4,7 +4,6 @@
 #include "base/java_name.h"
 #include "resolve/jdk.h"
 #include "resolve/lock_table.h"
-#include "resolve/probe.h"
 #include "resolve/selection.h"
 
 typedef struct {
@@ -52,7 +51,7 @@ static bool is_too_general(Span type) {
 }
 
 static void note_overridden(Search *search, const MethodInfo *method) {
-    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+    VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
         bool is_new = false;
         if (!is_too_general((*ancestor)->name)) {
             find_or_add(search, &search->overridden,
@@ -67,11 +66,11 @@ static KnownCall *find_facade(Search *search, Span facade, Span lock_type, bool 
 }
 
 static void note_facades(Search *search) {
-    VEC_EACH(ClassInfo *const, lock_type, &search->ancestors) {
+    VEC_EACH(ClassNode *const, lock_type, &search->ancestors) {
         if (!lock_table_has_type((*lock_type)->name)) {
             continue;
         }
-        VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+        VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
             if (!span_starts_with((*ancestor)->name, "java/")) {
                 find_facade(search, (*ancestor)->name, (*lock_type)->name, true);
             }
@@ -80,15 +79,15 @@ static void note_facades(Search *search) {
 }
 
 /* A class may meet an interface with a method that it only inherits. */
-static bool find_overridden(Search *search, ClassInfo *class, Error *error) {
+static bool find_overridden(Search *search, ClassNode *class, Error *error) {
     if (!hierarchy_ancestors(search->hierarchy, class, &search->ancestors, error)) {
         return false;
     }
     note_facades(search);
-    bool adds_interfaces = class->supertype_names.count > 1;
-    for (const ClassInfo *owner = class; owner && owner->origin == ORIGIN_INPUT;
+    bool adds_interfaces = class->info->supertype_names.count > 1;
+    for (const ClassNode *owner = class; owner && owner->origin == ORIGIN_INPUT;
          owner = adds_interfaces ? hierarchy_superclass(owner) : NULL) {
-        VEC_EACH(const MethodInfo, method, &owner->methods) {
+        VEC_EACH(const MethodInfo, method, &owner->info->methods) {
             if (is_synchronized(method) && method_is_virtual(method)) {
                 note_overridden(search, method);
             }
@@ -97,7 +96,7 @@ static bool find_overridden(Search *search, ClassInfo *class, Error *error) {
     return true;
 }
 
-static bool may_be_synchronized(Search *search, ClassInfo *owner, MemberRef target) {
+static bool may_be_synchronized(Search *search, ClassNode *owner, MemberRef target) {
     bool is_new = false;
     if (find_or_add(search, &search->overridden, target, false, &is_new)) {
         return true;
@@ -105,7 +104,7 @@ static bool may_be_synchronized(Search *search, ClassInfo *owner, MemberRef targ
     for (; owner && (owner->origin == ORIGIN_INPUT || !jdk_may_contain(owner->name));
          owner = hierarchy_superclass(owner)) {
         const MethodInfo *method =
-            class_info_find_method(owner, target.name, target.descriptor, &search->hierarchy->arena);
+            hierarchy_find_method(search->hierarchy, owner, target.name, target.descriptor);
         if (method) {
             return is_synchronized(method);
         }
@@ -113,13 +112,13 @@ static bool may_be_synchronized(Search *search, ClassInfo *owner, MemberRef targ
     return false;
 }
 
-static bool fits(Search *search, const ClassInfo *owner, const LockCall *row) {
+static bool fits(Search *search, const ClassNode *owner, const LockCall *row) {
     if (!row->type || span_is(owner->name, row->type)) {
         return true;
     }
     bool is_open =
         owner->origin == ORIGIN_MISSING || find_facade(search, owner->name, span_of(row->type), false);
-    VEC_EACH(ClassInfo *const, ancestor, &search->ancestors) {
+    VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
         if (span_is((*ancestor)->name, row->type)) {
             return !span_is((*ancestor)->name, "java/lang/Object");
         }
@@ -128,7 +127,7 @@ static bool fits(Search *search, const ClassInfo *owner, const LockCall *row) {
     return is_open && row->action != LOCK_CREATE;
 }
 
-static bool classify(Search *search, const ClassInfo *caller, MemberRef target, const LockCall **call,
+static bool classify(Search *search, const ClassNode *caller, MemberRef target, const LockCall **call,
                      Error *error) {
     const LockCall *row = lock_table_next(target, NULL);
     bool is_new = false;
@@ -137,7 +136,7 @@ static bool classify(Search *search, const ClassInfo *caller, MemberRef target, 
             find_or_add(search, &search->overridden, target, false, &is_new) ? &LOCK_SYNCHRONIZED_CALL : NULL;
         return true;
     }
-    ClassInfo *owner = hierarchy_load(search->hierarchy, target.owner, caller->archive, error);
+    ClassNode *owner = hierarchy_load(search->hierarchy, target.owner, caller->archive, error);
     if (!owner || !hierarchy_ancestors(search->hierarchy, owner, &search->ancestors, error)) {
         return false;
     }
@@ -162,26 +161,28 @@ static void list_point(Search *search, MemberRef method, const LockCall *call) {
     }
 }
 
-static bool plan_call(Search *search, const ClassInfo *caller, Callee *callee, Error *error) {
-    if (span_starts_with(callee->target.owner, "[") || probe_is_runtime_class(callee->target.owner)) {
+static bool plan_call(Search *search, const ClassNode *caller, MemberRef target, const LockCall **call,
+                      Error *error) {
+    if (span_starts_with(target.owner, "[")) {
         return true;
     }
     bool is_new = false;
-    KnownCall *known = find_or_add(search, &search->known, callee->target, true, &is_new);
-    if (is_new && !classify(search, caller, callee->target, &known->call, error)) {
+    KnownCall *known = find_or_add(search, &search->known, target, true, &is_new);
+    if (is_new && !classify(search, caller, target, &known->call, error)) {
         return false;
     }
     if (is_new && known->call) {
-        list_point(search, callee->target, known->call);
+        list_point(search, target, known->call);
     }
-    callee->lock = known->call;
+    *call = known->call;
     return true;
 }
 
-static void report_reference(const Search *search, const ClassInfo *host, MemberRef target) {
-    VEC_EACH(const Callee, callee, &host->callees) {
-        if (callee->lock && callee->lock->action != LOCK_CALL && callee->lock->action != LOCK_CREATE &&
-            member_ref_equal(callee->target, target)) {
+static void report_reference(const Search *search, const ClassNode *host, MemberRef target) {
+    for (size_t i = 0; i < host->info->callees.count; i++) {
+        const LockCall *call = host->plan->calls[i].lock;
+        if (call && call->action != LOCK_CALL && call->action != LOCK_CREATE &&
+            member_ref_equal(host->info->callees.items[i].target, target)) {
             Arena *arena = &search->hierarchy->arena;
             MethodInfo method = {.name = target.name, .descriptor = target.descriptor};
             findings_add(
@@ -193,40 +194,41 @@ static void report_reference(const Search *search, const ClassInfo *host, Member
     }
 }
 
-static bool plan_class(Search *search, ClassInfo *class, Error *error) {
-    VEC_EACH(Callee, callee, &class->callees) {
-        if (!plan_call(search, class, callee, error)) {
+static bool plan_class(Search *search, ClassNode *class, Error *error) {
+    for (size_t i = 0; i < class->info->callees.count; i++) {
+        if (!plan_call(search, class, class->info->callees.items[i].target, &class->plan->calls[i].lock,
+                       error)) {
             return false;
         }
-        class->has_built_ins |= callee->lock != NULL;
     }
-    VEC_EACH(const ClassInfo, lambda, &class->lambdas) {
+    VEC_EACH(const ClassInfo, lambda, &class->info->lambdas) {
         report_reference(search, class, lambda->methods.items[0].forward->target);
     }
-    class->monitor_entry = &LOCK_BLOCK;
-    VEC_EACH(MethodInfo, method, &class->methods) {
+    VEC_EACH(const MethodInfo, method, &class->info->methods) {
+        MethodPlan *plan = class_plan_method(class->plan, method);
         if (is_synchronized(method) && method->kind != METHOD_EMPTY_FINALIZER) {
-            method->lock =
+            plan->lock =
                 method->access & ACC_STATIC ? &LOCK_SYNCHRONIZED_STATIC_METHOD : &LOCK_SYNCHRONIZED_METHOD;
         }
-        if (method->lock || method->has_monitors) {
-            class->has_built_ins = true;
+        plan->at_monitors = method->has_monitors ? &LOCK_BLOCK : NULL;
+        if (plan->lock || plan->at_monitors) {
             list_point(search, (MemberRef){class->name, method->name, method->descriptor}, &LOCK_BLOCK);
         }
     }
     return true;
 }
 
-static bool for_each_class(Search *search, bool (*step)(Search *, ClassInfo *, Error *), Error *error) {
-    VEC_EACH(InputClass, class, &search->selection->input->classes) {
-        if (class->info && selection_may_rewrite(class->info) && !step(search, class->info, error)) {
-            return archive_error_at(class->archive, class->entry, error);
+static bool for_each_class(Search *search, bool (*step)(Search *, ClassNode *, Error *), Error *error) {
+    VEC_EACH(ClassNode, class, &search->hierarchy->input) {
+        if (class->plan && !step(search, class, error)) {
+            return archive_error_at(class->archive, class->source->entry, error);
         }
     }
     return true;
 }
 
-bool selection_add_locks(Selection *selection, Plan *plan, Error *error) {
+bool selection_add_locks(Selection *selection, Error *error) {
+    Plan *plan = selection->plan;
     Search search = {.selection = selection, .hierarchy = &selection->hierarchy, .plan = plan};
     size_t other_points = plan->points.count;
     bool planned =

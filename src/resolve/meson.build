@@ -5,6 +5,7 @@ resolve = declare_dependency(
     files(
       'class_info.c',
       'class_path.c',
+      'class_plan.c',
       'dispatch.c',
       'findings.c',
       'hierarchy.c',
@@ -18,6 +19,7 @@ resolve = declare_dependency(
       'layer_table.c',
       'lock_plan.c',
       'lock_table.c',
+      'marker.c',
       'missing_supertypes.c',
       'nearest.c',
       'overriders.c',

@@ -1,7 +1,7 @@
 /* A supertype that was not found may extend anything, and so lead to a root of a rule with `true`. It is
  * reported if some method of the input would then be selected, and only if it can lead to that root. */
+#include "base/descriptor.h"
 #include "base/hash.h"
-#include "base/java_name.h"
 #include "resolve/jdk.h"
 #include "resolve/roots.h"
 
@@ -17,11 +17,11 @@ typedef struct {
     /* The rules that name a missing type or a package outside the input. Not all of their roots are known. */
     RuleList open_rules;
     Receiver receiver;
-    ClassInfo *host; /* the receiver's class, or the one that holds it if that is a lambda */
-    ClassInfo *missing;
+    ClassNode *host; /* the receiver's class, or the one that holds it if that is a lambda */
+    ClassNode *missing;
 } Search;
 
-static void learn_roots(Search *search, ClassInfo *class) {
+static void learn_roots(Search *search, ClassNode *class) {
     if (class->are_roots_indexed) {
         return;
     }
@@ -49,13 +49,13 @@ static void learn_roots(Search *search, ClassInfo *class) {
     }
 }
 
-static bool learn_ancestors(void *context, ClassInfo *host, ClassInfo *class, Error *error) {
+static bool learn_ancestors(void *context, ClassNode *host, ClassNode *class, Error *error) {
     Search *search = context;
     if (!hierarchy_ancestors(search->receiver.hierarchy, class, &search->receiver.ancestors, error)) {
         return false;
     }
     learn_roots(search, host);
-    VEC_EACH(ClassInfo *, ancestor, &search->receiver.ancestors) {
+    VEC_EACH(ClassNode *, ancestor, &search->receiver.ancestors) {
         learn_roots(search, *ancestor);
     }
     return true;
@@ -65,7 +65,7 @@ static bool learn_ancestors(void *context, ClassInfo *host, ClassInfo *class, Er
 static bool learn_named_types(Search *search, Error *error) {
     VEC_EACH(const Rule, rule, &search->selection->request->rules->rules) {
         if (rule->subclasses && rule->form != RULE_PACKAGE) {
-            ClassInfo *class = hierarchy_load(search->receiver.hierarchy, rule->owner, NULL, error);
+            ClassNode *class = hierarchy_load(search->receiver.hierarchy, rule->owner, NULL, error);
             if (!class ||
                 !hierarchy_ancestors(search->receiver.hierarchy, class, &search->receiver.ancestors, error)) {
                 return false;
@@ -76,8 +76,8 @@ static bool learn_named_types(Search *search, Error *error) {
     return true;
 }
 
-static bool is_superclass(const Search *search, const ClassInfo *type) {
-    const ClassInfo *class = search->receiver.class;
+static bool is_superclass(const Search *search, const ClassNode *type) {
+    const ClassNode *class = search->receiver.class;
     while (class && class != type) {
         class = hierarchy_superclass(class);
     }
@@ -102,25 +102,21 @@ static bool may_narrow(Span wide, Span narrow) {
 }
 
 static bool may_be_bridged(const MethodInfo *root, const MethodInfo *method) {
-    Span wide = {0};
-    Span narrow = {0};
-    Span wide_result = {0};
-    Span narrow_result = {0};
-    java_name_split_descriptor(root->descriptor, &wide, &wide_result);
-    java_name_split_descriptor(method->descriptor, &narrow, &narrow_result);
-    for (Span type; (type = java_name_take_type(&wide)).size;) {
-        Span other = java_name_take_type(&narrow);
-        if (!other.size || !may_narrow(type, other)) {
-            return false;
-        }
+    MethodDescriptor wide;
+    MethodDescriptor narrow;
+    descriptor_parse(&wide, root->descriptor);
+    descriptor_parse(&narrow, method->descriptor);
+    bool may = wide.count == narrow.count && may_narrow(wide.result, narrow.result);
+    for (unsigned i = 0; may && i < wide.count; i++) {
+        may = may_narrow(wide.parameters[i].type, narrow.parameters[i].type);
     }
-    return narrow.size == 0 && may_narrow(wide_result, narrow_result);
+    return may;
 }
 
 static bool may_override(const Search *search, const MethodInfo *method, Declaration root) {
     bool is_below_class = is_superclass(search, search->missing);
-    bool can_be_extended = root.class->access & ACC_INTERFACE || is_below_class;
-    if (!can_be_extended || (root.class->access | root.method->access) & ACC_FINAL ||
+    bool can_be_extended = root.class->info->access & ACC_INTERFACE || is_below_class;
+    if (!can_be_extended || (root.class->info->access | root.method->access) & ACC_FINAL ||
         hierarchy_is_subtype(search->receiver.hierarchy, root.class, search->missing) ||
         !may_lead_to(search, root.class->name) ||
         (root.method->access & ACC_PUBLIC && !(method->access & ACC_PUBLIC))) {
@@ -133,8 +129,8 @@ static bool may_override(const Search *search, const MethodInfo *method, Declara
      * inherits it from its interface. */
     bool may_inherit_bridge = is_below_class || search->receiver.class != search->host;
     return may_inherit_bridge && may_be_bridged(root.method, method) &&
-           !class_info_find_method(search->receiver.class, method->name, root.method->descriptor,
-                                   search->arena);
+           !hierarchy_find_method(search->receiver.hierarchy, search->receiver.class, method->name,
+                                  root.method->descriptor);
 }
 
 static bool may_match_unknown_root(const Search *search, const MethodInfo *method, const Rule *rule) {
@@ -169,19 +165,18 @@ static const Rule *find_possible_rule(const Search *search, const MethodInfo *me
 static Declaration find_body(const Search *search, Declaration called) {
     Declaration body = dispatch(&search->receiver, called);
     if (body.method && body.class == search->receiver.class && body.class != search->host) {
-        MethodInfo *method =
+        body =
             hierarchy_find_referenced(search->receiver.hierarchy, search->host, body.method->forward->target);
-        body = (Declaration){search->host, method && method->is_lambda_body ? method : NULL};
+        body.method = body.method && body.method->is_lambda_body ? body.method : NULL;
     }
-    bool is_traceable =
-        body.method && body.method->kind == METHOD_TRACEABLE && selection_may_rewrite(body.class);
+    bool is_traceable = body.method && body.method->kind == METHOD_TRACEABLE && body.class->plan;
     return is_traceable ? body : (Declaration){0};
 }
 
 /* A missing type is reported once as hiding a target, and until then once as changing a target's rule. */
 static void check_method(const Search *search, Declaration called) {
     Declaration body = find_body(search, called);
-    const Rule *present = body.method ? body.method->rule : NULL;
+    const Rule *present = body.method ? selection_rule_of(body.class, body.method) : NULL;
     if (!body.method || (present && search->missing->may_change_rule)) {
         return;
     }
@@ -208,15 +203,15 @@ static void check_method(const Search *search, Declaration called) {
     }
 }
 
-static void check_methods_of(const Search *search, ClassInfo *owner) {
-    VEC_EACH(MethodInfo, method, &owner->methods) {
+static void check_methods_of(const Search *search, ClassNode *owner) {
+    VEC_EACH(const MethodInfo, method, &owner->info->methods) {
         if (method_is_virtual(method) && !search->missing->may_hide_target) {
             check_method(search, (Declaration){owner, method});
         }
     }
 }
 
-static bool check_class(void *context, ClassInfo *host, ClassInfo *class, Error *error) {
+static bool check_class(void *context, ClassNode *host, ClassNode *class, Error *error) {
     Search *search = context;
     ClassList *ancestors = &search->receiver.ancestors;
     search->host = host;
@@ -224,14 +219,14 @@ static bool check_class(void *context, ClassInfo *host, ClassInfo *class, Error 
     if (!hierarchy_ancestors(search->receiver.hierarchy, class, ancestors, error)) {
         return false;
     }
-    VEC_EACH(ClassInfo *, missing, ancestors) {
+    VEC_EACH(ClassNode *, missing, ancestors) {
         if ((*missing)->origin != ORIGIN_MISSING) {
             continue;
         }
         search->missing = *missing;
         check_methods_of(search, class);
         /* A class may meet a missing interface with a method that it only inherits. */
-        VEC_EACH(ClassInfo *, ancestor, ancestors) {
+        VEC_EACH(ClassNode *, ancestor, ancestors) {
             if ((*ancestor)->origin == ORIGIN_INPUT) {
                 check_methods_of(search, *ancestor);
             }

@@ -13,11 +13,12 @@ typedef struct {
 } Search;
 
 /* The latest line by which inheritance could still change what the class's own methods get. */
-static unsigned latest_line(const ClassInfo *class) {
+static unsigned latest_line(const ClassNode *class) {
     unsigned latest = 0;
-    VEC_EACH(const MethodInfo, method, &class->methods) {
+    VEC_EACH(const MethodInfo, method, &class->info->methods) {
         if (method->kind == METHOD_TRACEABLE && (method_is_virtual(method) || method->is_lambda_body)) {
-            unsigned line = method->rule ? method->rule->line : UINT_MAX;
+            const Rule *rule = selection_rule_of(class, method);
+            unsigned line = rule ? rule->line : UINT_MAX;
             latest = line > latest ? line : latest;
         }
     }
@@ -30,25 +31,25 @@ static bool can_matter(const Search *search, const Rule *rule, unsigned latest) 
 
 static void mark_body(const Search *search, Declaration body, const Rule *rule) {
     if (body.class == search->receiver.class) {
-        selection_mark(search->selection, body.method, rule);
+        selection_mark(search->selection, body.class, body.method, rule);
         return;
     }
     /* Which of several classes of that name supplies the body is decided only at run time. */
-    ClassInfo *class = hierarchy_find_input(&search->selection->hierarchy, body.class->name);
+    ClassNode *class = hierarchy_find_input(&search->selection->hierarchy, body.class->name);
     for (; class; class = class->namesake) {
-        MethodInfo *method =
-            class_info_find_method(class, body.method->name, body.method->descriptor, search->arena);
-        if (method && selection_may_rewrite(class)) {
-            selection_mark(search->selection, method, rule);
+        const MethodInfo *method = hierarchy_find_method(search->receiver.hierarchy, class, body.method->name,
+                                                         body.method->descriptor);
+        if (method && class->plan) {
+            selection_mark(search->selection, class, method, rule);
         }
     }
 }
 
-static void mark_lambda(const Search *search, ClassInfo *host, const Forward *forward, const Root *root) {
-    MethodInfo *method = hierarchy_find_referenced(search->receiver.hierarchy, host, forward->target);
-    if (method && method->is_lambda_body) {
-        selection_mark(search->selection, method, root->rule);
-    } else if (!method || !method->rule) {
+static void mark_lambda(const Search *search, ClassNode *host, const Forward *forward, const Root *root) {
+    Declaration body = hierarchy_find_referenced(search->receiver.hierarchy, host, forward->target);
+    if (body.method && body.method->is_lambda_body && body.class->plan) {
+        selection_mark(search->selection, body.class, body.method, root->rule);
+    } else if (!body.method || !selection_rule_of(body.class, body.method)) {
         MethodInfo target = {.name = forward->target.name, .descriptor = forward->target.descriptor};
         findings_add(
             search->selection->findings, FINDING_METHOD_REFERENCE,
@@ -59,7 +60,7 @@ static void mark_lambda(const Search *search, ClassInfo *host, const Forward *fo
     }
 }
 
-static bool visit(void *context, ClassInfo *host, ClassInfo *class, Error *error) {
+static bool visit(void *context, ClassNode *host, ClassNode *class, Error *error) {
     Search *search = context;
     Receiver *receiver = &search->receiver;
     receiver->class = class;
@@ -67,20 +68,20 @@ static bool visit(void *context, ClassInfo *host, ClassInfo *class, Error *error
         return false;
     }
     unsigned latest = class == host ? class->latest_line : UINT_MAX;
-    VEC_EACH(ClassInfo *, ancestor, &receiver->ancestors) {
+    VEC_EACH(ClassNode *, ancestor, &receiver->ancestors) {
         latest = (*ancestor)->latest_line > latest ? (*ancestor)->latest_line : latest;
         search->saw_missing_type |= (*ancestor)->origin == ORIGIN_MISSING;
     }
-    VEC_EACH(ClassInfo *, ancestor, &receiver->ancestors) {
+    VEC_EACH(ClassNode *, ancestor, &receiver->ancestors) {
         const Roots *roots = roots_of(search->selection, *ancestor);
         VEC_EACH(const Root, root, &roots->list) {
             Declaration body = can_matter(search, root->rule, latest) ? dispatch(receiver, root->declaration)
                                                                       : (Declaration){0};
             if (body.method && body.class == class && class != host) {
-                if (selection_may_rewrite(host)) {
+                if (host->plan) {
                     mark_lambda(search, host, body.method->forward, root);
                 }
-            } else if (body.method && selection_may_rewrite(body.class)) {
+            } else if (body.method && body.class->plan) {
                 mark_body(search, body, root->rule);
             }
         }
@@ -106,11 +107,9 @@ bool selection_add_overriders(Selection *selection, Error *error) {
         return true;
     }
     unsigned latest = 0;
-    VEC_EACH(InputClass, class, &selection->input->classes) {
-        if (class->info && selection_may_rewrite(class->info)) {
-            class->info->latest_line = latest_line(class->info);
-            latest = class->info->latest_line > latest ? class->info->latest_line : latest;
-        }
+    VEC_EACH(ClassNode, class, &selection->hierarchy.input) {
+        class->latest_line = class->plan ? latest_line(class) : 0;
+        latest = class->latest_line > latest ? class->latest_line : latest;
     }
     Search search = {.selection = selection, .arena = &selection->hierarchy.arena};
     search.receiver.hierarchy = &selection->hierarchy;

@@ -37,17 +37,29 @@ static const char *name_built_ins(const PlanRequest *request, Arena *arena) {
     return names;
 }
 
+static void begin_class_plans(Selection *selection) {
+    Plan *plan = selection->plan;
+    plan->classes.count = selection->input->classes.count;
+    plan->classes.items = ARENA_NEW(&plan->arena, ClassPlan, plan->classes.count);
+    VEC_EACH(ClassNode, class, &selection->hierarchy.input) {
+        if (!class->source->is_off_limits && !rule_is_forbidden(class->name)) {
+            class->plan = &plan->classes.items[class->source - selection->input->classes.items];
+            *class->plan = class_plan_create(class->info, &plan->arena);
+        }
+    }
+}
+
 static void select_named(const Selection *selection) {
     RuleList rules = {0};
-    VEC_EACH(InputClass, class, &selection->input->classes) {
-        if (!class->info || !selection_may_rewrite(class->info)) {
+    VEC_EACH(const ClassNode, class, &selection->hierarchy.input) {
+        if (!class->plan) {
             continue;
         }
-        rule_index_find(&selection->index, class->info->name, &rules);
+        rule_index_find(&selection->index, class->name, &rules);
         VEC_EACH(const Rule *, rule, &rules) {
-            VEC_EACH(MethodInfo, method, &class->info->methods) {
+            VEC_EACH(const MethodInfo, method, &class->info->methods) {
                 if (rule_matches(*rule, method, selection->request->constructors)) {
-                    selection_mark(selection, method, *rule);
+                    selection_mark(selection, class, method, *rule);
                 }
             }
         }
@@ -86,22 +98,27 @@ static void report_unreadable(const Selection *selection) {
     buffer_finish(&place);
 }
 
-static void collect_targets(Plan *plan, const Input *input) {
-    plan->targets.count = 0;
-    VEC_EACH(InputClass, class, &input->classes) {
-        for (size_t i = 0; class->info && i < class->info->methods.count; i++) {
-            if (class->info->methods.items[i].rule) {
-                VEC_PUSH(&plan->targets, (Target){class, &class->info->methods.items[i]});
-            }
+static void summarize(Plan *plan) {
+    plan->targets = 0;
+    VEC_EACH(ClassPlan, class, &plan->classes) {
+        if (class->info) {
+            class_plan_summarize(class, plan->built_ins);
+            plan->targets += class->targets;
         }
     }
 }
 
+typedef struct {
+    const ClassPlan *class;
+    size_t method;
+    unsigned line;
+} Target;
+
 static int by_priority(const void *left, const void *right) {
     const Target *a = left;
     const Target *b = right;
-    if (a->method->rule != b->method->rule) {
-        return a->method->rule->line < b->method->rule->line ? -1 : 1;
+    if (a->line != b->line) {
+        return a->line < b->line ? -1 : 1;
     }
     if (a->class != b->class) {
         return a->class < b->class ? -1 : 1;
@@ -109,21 +126,30 @@ static int by_priority(const void *left, const void *right) {
     return (a->method > b->method) - (a->method < b->method);
 }
 
-static void apply_limit(Plan *plan, const Selection *selection) {
-    size_t limit = selection->request->limit;
-    plan->over_limit = plan->targets.count - limit;
-    VEC_SORT(&plan->targets, by_priority);
-    Arena names = {0};
-    for (size_t i = limit; i < plan->targets.count; i++) {
-        const Target *target = &plan->targets.items[i];
-        target->method->rule = NULL;
-        target->method->is_over_limit = true;
-        arena_reset(&names);
-        findings_add(selection->findings, FINDING_OVER_LIMIT, "%s is not traced: it is past --limit %zu",
-                     class_info_method_name(target->class->info->name, target->method, &names), limit);
+static void apply_limit(Plan *plan, size_t limit, Findings *findings) {
+    VEC(Target) targets = {0};
+    VEC_EACH(const ClassPlan, class, &plan->classes) {
+        for (size_t i = 0; class->targets && i < class->info->methods.count; i++) {
+            if (class->methods[i].rule) {
+                VEC_PUSH(&targets, (Target){class, i, class->methods[i].rule->line});
+            }
+        }
     }
+    VEC_SORT(&targets, by_priority);
+    Arena names = {0};
+    for (size_t i = limit; i < targets.count; i++) {
+        const Target *target = &targets.items[i];
+        const ClassInfo *info = target->class->info;
+        target->class->methods[target->method].rule = NULL;
+        target->class->methods[target->method].omission = OMISSION_OVER_LIMIT;
+        arena_reset(&names);
+        findings_add(findings, FINDING_OVER_LIMIT, "%s is not traced: it is past --limit %zu",
+                     class_info_method_name(info->name, &info->methods.items[target->method], &names), limit);
+    }
+    plan->over_limit = targets.count - limit;
+    summarize(plan);
     arena_finish(&names);
-    collect_targets(plan, selection->input);
+    VEC_FINISH(&targets);
 }
 
 bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findings *findings, Error *error) {
@@ -131,6 +157,7 @@ bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findi
     Selection selection = {
         .input = input,
         .request = request,
+        .plan = plan,
         .findings = findings,
         .class_path = {.path = request->class_path,
                        .jdk_home = request->jdk_home,
@@ -140,19 +167,19 @@ bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findi
     };
     rule_index_init(&selection.index, request->rules);
     hierarchy_init(&selection.hierarchy, &selection.class_path);
+    begin_class_plans(&selection);
     select_named(&selection);
     report_unreadable(&selection);
     plan->built_ins = name_built_ins(request, &plan->arena);
     /* The JDK is opened first: a type that was passed over as unneeded would stay so. */
     bool made = (!*plan->built_ins || class_path_open_jdk(&selection.class_path, true, error)) &&
                 selection_add_overriders(&selection, error) &&
-                selection_explain_unmatched(&selection, error) &&
-                selection_add_layers(&selection, plan, error) &&
-                (!request->locks || selection_add_locks(&selection, plan, error));
+                selection_explain_unmatched(&selection, error) && selection_add_layers(&selection, error) &&
+                (!request->locks || selection_add_locks(&selection, error));
+    summarize(plan);
     selection_report_templates(&selection);
-    collect_targets(plan, input);
-    if (plan->targets.count > request->limit) {
-        apply_limit(plan, &selection);
+    if (plan->targets > request->limit) {
+        apply_limit(plan, request->limit, findings);
     }
     hierarchy_finish(&selection.hierarchy);
     class_path_finish(&selection.class_path);
@@ -162,7 +189,6 @@ bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findi
 }
 
 void plan_finish(Plan *plan) {
-    VEC_FINISH(&plan->targets);
     VEC_FINISH(&plan->points);
     arena_finish(&plan->arena);
 }

@@ -1,8 +1,8 @@
-/* Rules and input become a plan: each selected method's MethodInfo gets its rule, and
- * methods and callees get their built-in probes. */
+/* Rules, layers and locks on one side and the input on the other become a plan: the probes of each class. */
 #ifndef RESOLVE_PLAN_H
 #define RESOLVE_PLAN_H
 
+#include "resolve/class_plan.h"
 #include "resolve/input.h"
 #include "resolve/layer_index.h"
 
@@ -16,11 +16,6 @@ typedef struct {
     bool locks;
 } PlanRequest;
 
-typedef struct {
-    const InputClass *class;
-    MethodInfo *method;
-} Target;
-
 /* A method that has a built-in probe, or whose calls have. */
 typedef struct {
     MemberRef method;
@@ -29,12 +24,14 @@ typedef struct {
     char level;
 } PlannedPoint;
 
+/* It refers to the input's class summaries and to the rules, which must outlive it. */
 typedef struct {
     Arena arena;
-    const char *built_ins; /* their kinds, as in web,jdbc */
+    VEC(ClassPlan) classes; /* by the input's classes */
+    const char *built_ins;  /* the kinds of built-in probe that were asked for, as in locks,web */
     VEC(PlannedPoint) points;
-    VEC(Target) targets; /* in the order of the input */
-    size_t over_limit;
+    size_t targets;    /* the methods that get a rule's probe */
+    size_t over_limit; /* and those that would without a limit */
 } Plan;
 
 bool plan_needs_hierarchy(const RuleSet *rules);

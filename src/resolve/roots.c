@@ -1,7 +1,7 @@
 #include "resolve/roots.h"
 
-static void add_roots(Roots *roots, ClassInfo *class, const Rule *rule, Arena *arena) {
-    VEC_EACH(MethodInfo, method, &class->methods) {
+static void add_roots(Roots *roots, ClassNode *class, const Rule *rule, Arena *arena) {
+    VEC_EACH(const MethodInfo, method, &class->info->methods) {
         bool is_generated = method->kind == METHOD_BRIDGE || method->kind == METHOD_ACCESSOR;
         if (method_is_virtual(method) && !is_generated && rule_matches(rule, method, false)) {
             ARENA_PUSH(arena, &roots->list, (Root){{class, method}, rule});
@@ -9,7 +9,7 @@ static void add_roots(Roots *roots, ClassInfo *class, const Rule *rule, Arena *a
     }
 }
 
-const Roots *roots_of(Selection *selection, ClassInfo *class) {
+const Roots *roots_of(Selection *selection, ClassNode *class) {
     if (class->roots) {
         return class->roots;
     }
@@ -23,7 +23,7 @@ const Roots *roots_of(Selection *selection, ClassInfo *class) {
         }
         ARENA_PUSH(arena, &class->roots->rules, *rule);
         /* The versions of a multi-release class may declare different methods. */
-        for (ClassInfo *version = class; version; version = version->namesake) {
+        for (ClassNode *version = class; version; version = version->namesake) {
             if (version->archive == class->archive) {
                 add_roots(class->roots, version, *rule, arena);
             }

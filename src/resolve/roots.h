@@ -17,6 +17,6 @@ typedef struct Roots {
 } Roots;
 
 /* The roots that the class declares. They are found once, and last as long as the hierarchy. */
-const Roots *roots_of(Selection *selection, ClassInfo *class);
+const Roots *roots_of(Selection *selection, ClassNode *class);
 
 #endif

@@ -1,5 +1,6 @@
 #include "resolve/rule_match.h"
 
+#include "base/descriptor.h"
 #include "base/hash.h"
 #include "base/java_name.h"
 #include "resolve/jdk.h"
@@ -67,12 +68,10 @@ bool rule_matches(const Rule *rule, const MethodInfo *method, bool with_initiali
     if (!rule_names_method(rule)) {
         return with_initializers || !method_is_initializer(method);
     }
-    Span parameters;
-    Span result;
+    MethodDescriptor descriptor;
     return rule_matches_name(rule, method) &&
-           (rule->form == RULE_OVERLOADS ||
-            (java_name_split_descriptor(method->descriptor, &parameters, &result) &&
-             span_equal(parameters, rule->parameters)));
+           (rule->form == RULE_OVERLOADS || (descriptor_parse(&descriptor, method->descriptor) &&
+                                             span_equal(descriptor.parameter_text, rule->parameters)));
 }
 
 bool rule_is_forbidden(Span name) {

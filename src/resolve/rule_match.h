@@ -2,6 +2,7 @@
 #ifndef RESOLVE_RULE_MATCH_H
 #define RESOLVE_RULE_MATCH_H
 
+#include "cfg/rules.h"
 #include "resolve/class_info.h"
 
 typedef VEC(const Rule *) RuleList;

@@ -9,6 +9,7 @@
 typedef struct {
     const Input *input;
     const PlanRequest *request;
+    Plan *plan;
     Findings *findings;
     RuleIndex index;
     ClassPath class_path;
@@ -20,16 +21,20 @@ static inline bool *selection_matched(const Selection *selection, const Rule *ru
     return &selection->is_matched[rule - selection->request->rules->rules.items];
 }
 
-static inline bool selection_may_rewrite(const ClassInfo *class) {
-    return class->origin == ORIGIN_INPUT && !class->is_off_limits && !rule_is_forbidden(class->name);
+/* The rule that has selected the method so far, or NULL. */
+static inline const Rule *selection_rule_of(const ClassNode *class, const MethodInfo *method) {
+    return class->plan ? class_plan_method(class->plan, method)->rule : NULL;
 }
 
-/* For a method of a class that may be rewritten. The first line that selects a method wins. */
-static inline void selection_mark(const Selection *selection, MethodInfo *method, const Rule *rule) {
-    method->is_selected_template = method->kind == METHOD_TEMPLATE;
-    if (method->kind == METHOD_TRACEABLE) {
+/* For a class that has a plan. The first line that selects a method wins. */
+static inline void selection_mark(const Selection *selection, const ClassNode *class,
+                                  const MethodInfo *method, const Rule *rule) {
+    MethodPlan *plan = class_plan_method(class->plan, method);
+    if (method->kind == METHOD_TEMPLATE) {
+        plan->omission = OMISSION_TEMPLATE;
+    } else if (method->kind == METHOD_TRACEABLE) {
         *selection_matched(selection, rule) = true;
-        method->rule = method->rule && method->rule->line < rule->line ? method->rule : rule;
+        plan->rule = plan->rule && plan->rule->line < rule->line ? plan->rule : rule;
     }
 }
 
@@ -40,8 +45,8 @@ bool selection_add_overriders(Selection *selection, Error *error);
 bool selection_report_missing_supertypes(Selection *selection, Error *error);
 void selection_report_templates(Selection *selection);
 
-bool selection_add_layers(Selection *selection, Plan *plan, Error *error);
-bool selection_add_locks(Selection *selection, Plan *plan, Error *error);
+bool selection_add_layers(Selection *selection, Error *error);
+bool selection_add_locks(Selection *selection, Error *error);
 
 /* Says of each rule that has no effect why. */
 bool selection_explain_unmatched(Selection *selection, Error *error);

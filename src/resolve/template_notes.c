@@ -35,20 +35,12 @@ static void report(Selection *selection, const Note *note) {
                  note->count > 1 ? arena_printf(arena, " (%zu such methods)", note->count) : "");
 }
 
-static bool gets_probes(const ClassInfo *class) {
-    bool gets = class->has_built_ins;
-    VEC_EACH(const MethodInfo, method, &class->methods) {
-        gets |= method->rule != NULL;
-    }
-    return gets;
-}
-
 /* AspectJ's compiler keeps a class's original bytes inside it, and its load-time weaver starts from those. */
 static void report_woven(Selection *selection) {
     const ClassInfo *first = NULL;
     size_t count = 0;
-    VEC_EACH(const InputClass, class, &selection->input->classes) {
-        if (class->info && class->info->is_woven && gets_probes(class->info)) {
+    VEC_EACH(const ClassPlan, class, &selection->plan->classes) {
+        if (class->uses && class->info->is_woven) {
             first = first ? first : class->info;
             count++;
         }
@@ -65,13 +57,13 @@ static void report_woven(Selection *selection) {
 void selection_report_templates(Selection *selection) {
     bool has_built_ins = selection->request->locks || selection->request->layers->layers;
     Notes notes = {0};
-    VEC_EACH(const InputClass, input, &selection->input->classes) {
-        const ClassInfo *class = input->info;
+    VEC_EACH(const ClassPlan, plan, &selection->plan->classes) {
+        const ClassInfo *class = plan->info;
         for (size_t i = 0; class && i < class->methods.count; i++) {
             const MethodInfo *method = &class->methods.items[i];
-            bool may_lose_built_ins = has_built_ins && (class->is_template || class->has_built_ins) &&
+            bool may_lose_built_ins = has_built_ins && (class->is_template || plan->uses & USES_BUILT_INS) &&
                                       method->template_kind && method->template_kind->also_runs_in_place;
-            if (method->is_selected_template || may_lose_built_ins) {
+            if (plan->methods[i].omission == OMISSION_TEMPLATE || may_lose_built_ins) {
                 add_to_note(&notes, class, method);
             }
         }

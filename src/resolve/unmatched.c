@@ -1,4 +1,5 @@
 /* Why a rule selects nothing, and what was probably meant. */
+#include "base/descriptor.h"
 #include "base/java_name.h"
 #include "resolve/jdk.h"
 #include "resolve/nearest.h"
@@ -31,7 +32,7 @@ static const char *why_off_limits(const Inquiry *inquiry, Span name) {
                                          : "; with true, the rule selects the input's implementations");
 }
 
-static const char *why_untraceable(const Inquiry *inquiry, const ClassInfo *class, const MethodInfo *method) {
+static const char *why_untraceable(const Inquiry *inquiry, const ClassNode *class, const MethodInfo *method) {
     static const char *const reasons[] = {
         [METHOD_ABSTRACT] = "is abstract",
         [METHOD_NATIVE] = "is native",
@@ -41,7 +42,7 @@ static const char *why_untraceable(const Inquiry *inquiry, const ClassInfo *clas
     };
     const char *name = class_info_method_name(class->name, method, inquiry->arena);
     if (class->origin != ORIGIN_INPUT || method->kind == METHOD_ABSTRACT) {
-        bool is_interface = class->access & ACC_INTERFACE;
+        bool is_interface = class->info->access & ACC_INTERFACE;
         const char *subject = rule_names_method(inquiry->rule) ? name : dotted(inquiry, class->name);
         if (inquiry->rule->subclasses) {
             return SAY("nothing in the input %s %s", is_interface ? "implements" : "overrides", subject);
@@ -55,14 +56,14 @@ static const char *why_untraceable(const Inquiry *inquiry, const ClassInfo *clas
                             : SAY("%s is abstract; write true to select its overriders", name);
     }
     if (method->kind == METHOD_TEMPLATE) {
-        return SAY("%s %s", class->is_template ? dotted(inquiry, class->name) : name,
+        return SAY("%s %s", class->info->is_template ? dotted(inquiry, class->name) : name,
                    method->template_kind->reason);
     }
     return SAY("%s %s", name, reasons[method->kind]);
 }
 
-static const MethodInfo *find_match(const Rule *rule, const ClassInfo *class, bool with_bridges) {
-    VEC_EACH(const MethodInfo, method, &class->methods) {
+static const MethodInfo *find_match(const Rule *rule, const ClassNode *class, bool with_bridges) {
+    VEC_EACH(const MethodInfo, method, &class->info->methods) {
         if (rule_matches(rule, method, false) && (with_bridges || method->kind != METHOD_BRIDGE)) {
             return method;
         }
@@ -70,19 +71,20 @@ static const MethodInfo *find_match(const Rule *rule, const ClassInfo *class, bo
     return NULL;
 }
 
-static const char *suggest_method(const Inquiry *inquiry, const ClassInfo *class) {
+static const char *suggest_method(const Inquiry *inquiry, const ClassNode *class) {
     const Rule *rule = inquiry->rule;
     Nearest name = nearest_to(rule->method);
     const MethodInfo *overload = NULL;
     const MethodInfo *similar = NULL;
     Nearest parameters = {.wanted = rule->parameters, .distance = SIZE_MAX / 2};
-    VEC_EACH(const MethodInfo, method, &class->methods) {
+    VEC_EACH(const MethodInfo, method, &class->info->methods) {
         if (method->kind != METHOD_BRIDGE && rule_matches_name(rule, method)) {
             /* Without packages, since leaving them out is the usual slip. */
             Buffer short_form = {0};
-            Span rest = span_from(method->descriptor, method->descriptor.size > 0);
-            for (Span type; (type = java_name_take_type(&rest)).size;) {
-                buffer_append(&short_form, java_name_simple(type));
+            MethodDescriptor descriptor;
+            descriptor_parse(&descriptor, method->descriptor);
+            for (unsigned i = 0; i < descriptor.count; i++) {
+                buffer_append(&short_form, java_name_simple(descriptor.parameters[i].type));
             }
             buffer_u8(&short_form, ')');
             overload = nearest_offer(&parameters, buffer_span(&short_form)) || !overload ? method : overload;
@@ -104,7 +106,7 @@ static const char *suggest_method(const Inquiry *inquiry, const ClassInfo *class
 }
 
 static const char *find_inherited(const Inquiry *inquiry, const ClassList *ancestors) {
-    VEC_EACH(ClassInfo *, ancestor, ancestors) {
+    VEC_EACH(ClassNode *, ancestor, ancestors) {
         const MethodInfo *method = find_match(inquiry->rule, *ancestor, false);
         bool is_everyones =
             span_is((*ancestor)->name, "java/lang/Object") && !rule_names_method(inquiry->rule);
@@ -120,9 +122,9 @@ static const char *find_inherited(const Inquiry *inquiry, const ClassList *ances
 }
 
 /* NULL on an error. */
-static const char *explain_known_class(const Inquiry *inquiry, ClassInfo *class, Error *error) {
+static const char *explain_known_class(const Inquiry *inquiry, ClassNode *class, Error *error) {
     const MethodInfo *match = find_match(inquiry->rule, class, false);
-    if (class->origin == ORIGIN_INPUT && !selection_may_rewrite(class)) {
+    if (class->origin == ORIGIN_INPUT && !class->plan) {
         return why_off_limits(inquiry, class->name);
     }
     if (match) {
@@ -142,13 +144,13 @@ static const char *explain_known_class(const Inquiry *inquiry, ClassInfo *class,
         return suggest_method(inquiry, class);
     }
     return SAY("%s declares no method%s", dotted(inquiry, class->name),
-               class->methods.count ? " but constructors or initializers; add --constructors" : "");
+               class->info->methods.count ? " but constructors or initializers; add --constructors" : "");
 }
 
-static const ClassInfo *find_in_package(const Inquiry *inquiry, Span package) {
-    VEC_EACH(InputClass, class, &inquiry->selection->input->classes) {
-        if (class->info && name_is_within(java_name_package(class->info->name), package)) {
-            return class->info;
+static const ClassNode *find_in_package(const Inquiry *inquiry, Span package) {
+    VEC_EACH(const ClassNode, class, &inquiry->selection->hierarchy.input) {
+        if (name_is_within(java_name_package(class->name), package)) {
+            return class;
         }
     }
     return NULL;
@@ -167,9 +169,9 @@ static const char *suggest_nested(const Inquiry *inquiry) {
 
 static const char *suggest_other_form(const Inquiry *inquiry) {
     Span owner = inquiry->rule->owner;
-    const ClassInfo *outer = hierarchy_find_input(&inquiry->selection->hierarchy, java_name_package(owner));
-    for (size_t i = 0; outer && i < outer->methods.count; i++) {
-        if (span_equal(outer->methods.items[i].name, java_name_simple(owner))) {
+    const ClassNode *outer = hierarchy_find_input(&inquiry->selection->hierarchy, java_name_package(owner));
+    for (size_t i = 0; outer && i < outer->info->methods.count; i++) {
+        if (span_equal(outer->info->methods.items[i].name, java_name_simple(owner))) {
             return SAY("a method is written with its parameters, or as %s(*)", dotted(inquiry, owner));
         }
     }
@@ -212,9 +214,9 @@ static const char *explain_unknown_class(const Inquiry *inquiry) {
                         suggest_name(inquiry, false));
 }
 
-static bool has_selected_template(const ClassInfo *class) {
-    VEC_EACH(const MethodInfo, method, &class->methods) {
-        if (method->is_selected_template) {
+static bool has_selected_template(const ClassNode *class) {
+    VEC_EACH(const MethodInfo, method, &class->info->methods) {
+        if (class_plan_method(class->plan, method)->omission == OMISSION_TEMPLATE) {
             return true;
         }
     }
@@ -223,8 +225,8 @@ static bool has_selected_template(const ClassInfo *class) {
 
 static const char *explain_package(const Inquiry *inquiry) {
     Span package = inquiry->rule->owner;
-    const ClassInfo *member = inquiry->suggests ? find_in_package(inquiry, package) : NULL;
-    if (rule_is_forbidden(package) || (member && !selection_may_rewrite(member))) {
+    const ClassNode *member = inquiry->suggests ? find_in_package(inquiry, package) : NULL;
+    if (rule_is_forbidden(package) || (member && !member->plan)) {
         return why_off_limits(inquiry, member ? member->name : package);
     }
     if (member && has_selected_template(member)) {
@@ -251,7 +253,7 @@ static const char *explain(const Inquiry *inquiry, Error *error) {
     if (rule_is_forbidden(rule->owner) && !rule->subclasses) {
         return why_off_limits(inquiry, rule->owner);
     }
-    ClassInfo *class = hierarchy_load(&selection->hierarchy, rule->owner, NULL, error);
+    ClassNode *class = hierarchy_load(&selection->hierarchy, rule->owner, NULL, error);
     if (!class) {
         return NULL;
     }
@@ -263,9 +265,9 @@ static void report_overruled(const Selection *selection) {
     const Rule *rules = selection->request->rules->rules.items;
     size_t count = selection->request->rules->rules.count;
     bool *wins = memory_zeroed(count + 1, sizeof *wins);
-    VEC_EACH(InputClass, class, &selection->input->classes) {
+    VEC_EACH(const ClassPlan, class, &selection->plan->classes) {
         for (size_t i = 0; class->info && i < class->info->methods.count; i++) {
-            const Rule *rule = class->info->methods.items[i].rule;
+            const Rule *rule = class->methods[i].rule;
             wins[rule ? (size_t)(rule - rules) : count] = true;
         }
     }

@@ -2,80 +2,72 @@
 
 #include "resolve/probe.h"
 
-static bool differs(const InputClass *class, const MethodInfo *method, const char *how, Error *error) {
+static bool refuse(const InputClass *class, const char *what, const char *why, const char *advice,
+                   Error *error) {
     Arena names = {0};
-    error_format(error, "already instrumented with a different plan (%s %s); start from the original",
-                 method ? class_info_method_name(class->info->name, method, &names)
-                        : class_info_name(class->info->name, &names),
-                 how);
+    error_format(error, "already instrumented %s (%s %s); start from the original%s", what,
+                 class_info_name(class->info->name, &names), why, advice);
     arena_finish(&names);
     return ERROR_AT(error, "%s", class->archive->place);
 }
 
-static bool class_matches(const InputClass *class, const Plan *plan, bool embeds_runtime, Buffer *planned,
-                          Error *error) {
-    const ClassInfo *info = class->info;
-    if (span_is(info->probe_runtime, PROBE_RUNTIME_PACKAGE) == embeds_runtime &&
-        class->archive->kind != ARCHIVE_CLASS) {
-        return differs(class, NULL,
-                       embeds_runtime ? "calls the standalone runtime" : "calls a runtime of its own", error);
+static bool differs(const InputClass *class, const char *how, Error *error) {
+    return refuse(class, "with a different plan", how, "", error);
+}
+
+static bool is_standalone(Span runtime_class) {
+    return span_is(runtime_class, PROBE_RUNTIME_PACKAGE PROBE_RUNTIME_CLASS);
+}
+
+static bool marker_matches(const InputClass *class, const ClassPlan *plan, bool embeds_runtime,
+                           Error *error) {
+    const Marker *marker = class->info->marker;
+    if (is_standalone(marker->runtime_class) == embeds_runtime && class->archive->kind != ARCHIVE_CLASS) {
+        return differs(class, embeds_runtime ? "calls the standalone runtime" : "calls a runtime of its own",
+                       error);
     }
-    if (info->earlier_built_ins.size && !span_is(info->earlier_built_ins, plan->built_ins)) {
-        return differs(class, NULL, "has other built-in probes", error);
+    if (!span_equal(marker->built_ins, plan->built_ins)) {
+        return differs(class, "was rewritten with other --layers or --locks", error);
     }
-    for (size_t i = 0; i < info->methods.count; i++) {
-        const MethodInfo *method = &info->methods.items[i];
-        if (!info->probes[i].size) {
-            continue;
-        }
-        if (!method->rule) {
-            return differs(class, method, "has a probe, but no rule selects it", error);
-        }
-        planned->size = 0;
-        probe_describe(planned, info->name, method);
-        if (!span_equal(buffer_span(planned), info->probes[i])) {
-            return differs(class, method, "has another ID, event ID or level", error);
+    return marker->rules == class_plan_digest(plan) ||
+           differs(class, "has probes in other methods, or with another ID, event ID or level", error);
+}
+
+/* Code that calls the standalone runtime may be written by hand. It does no harm while it gets no probe. */
+static bool may_stay_unmarked(const InputClass *class, const ClassPlan *plan, Error *error) {
+    Span runtime = class->info->unmarked_runtime;
+    if (class->info->has_unknown_marker) {
+        return refuse(class, "by another version", "has a marker that this one cannot read", "", error);
+    }
+    return !runtime.size || (is_standalone(runtime) && !plan->uses) ||
+           refuse(class, "by an earlier version, or changed since", "calls the runtime but has no marker",
+                  is_standalone(runtime) ? ", or select none of its methods if it calls the runtime by hand"
+                                         : "",
+                  error);
+}
+
+bool earlier_probes_match_plan(const Input *input, const Plan *plan, bool embeds_runtime, Error *error) {
+    for (size_t i = 0; i < input->classes.count; i++) {
+        const InputClass *class = &input->classes.items[i];
+        const ClassPlan *planned = &plan->classes.items[i];
+        if (planned->info && !(planned->info->marker ? marker_matches(class, planned, embeds_runtime, error)
+                                                     : may_stay_unmarked(class, planned, error))) {
+            return false;
         }
     }
     return true;
 }
 
-bool earlier_probes_match_plan(const Input *input, const Plan *plan, bool embeds_runtime, Error *error) {
-    Buffer planned = {0};
-    bool matches = true;
-    for (size_t i = 0; matches && i < input->classes.count; i++) {
-        const InputClass *class = &input->classes.items[i];
-        matches = !class->info || !class->info->probes ||
-                  class_matches(class, plan, embeds_runtime, &planned, error);
-    }
-    buffer_finish(&planned);
-    return matches;
-}
-
-/* Every point has one call that begins its probe. */
-size_t earlier_probes_count_points(const Code *code) {
-    size_t count = 0;
-    CODE_EACH(instruction, code) {
-        if (instruction->opcode == OP_INVOKESTATIC) {
-            MemberRef callee = pool_member(&code->file->pool, instruction->operand);
-            count += probe_is_runtime_class(callee.owner) &&
-                     (span_is(callee.name, "begin") || span_is(callee.name, "lock"));
-        }
-    }
-    return count;
-}
-
 bool earlier_probes_were_complete(const Input *input, Error *error) {
     /* An archive's classes are next to each other. */
-    const InputClass *probed = NULL;
+    const InputClass *marked = NULL;
     const InputClass *changed = NULL;
     VEC_EACH(const InputClass, class, &input->classes) {
-        probed = class->info && class->info->probes ? class : probed;
+        marked = class->info && class->info->marker ? class : marked;
         changed = class->info && class->entry->state == ENTRY_REPLACED ? class : changed;
-        if (probed && changed &&
-            (probed == changed ||
-             (probed->archive == changed->archive && probed->archive->kind == ARCHIVE_ZIP))) {
-            return differs(changed, NULL, "lacks probes that this one adds", error);
+        if (marked && changed && marked->archive == changed->archive &&
+            marked->archive->kind == ARCHIVE_ZIP) {
+            return differs(changed, "lacks probes that this one adds", error);
         }
     }
     return true;

@@ -6,6 +6,7 @@
 #include "classfile/known_format.h"
 #include "resolve/jdk.h"
 #include "resolve/jdk_locks.h"
+#include "resolve/probe.h"
 #include "rewrite/class_rewrite.h"
 #include "rewrite/runtime_copy.h"
 
@@ -93,23 +94,24 @@ static bool add_first_class(Maker *maker, Span bytes, Error *error) {
 /* A lock with only some of its probes would give wrong numbers, so anything left out fails the patch. */
 static bool add_probed_class(Maker *maker, const JdkClass *class, Error *error) {
     ClassOutcome outcome = {0};
-    Span name = class->info->name;
-    if (!class_rewrite(&maker->rewriter, class->bytes, class->info, &(ProbeRuntime){span_of(PROBES), ""},
-                       &outcome, error)) {
+    Span name = class->plan.info->name;
+    if (!class_rewrite(&maker->rewriter, class->bytes, &class->plan, span_of(PROBES), &outcome, error)) {
         return false;
     }
     if (outcome.remarks.count) {
         const MethodRemark *remark = outcome.remarks.items;
         return ERROR_SET(error, "%s cannot take probes: %s",
-                         class_info_method_name(name, remark->method, &maker->patch->arena), remark->reason);
+                         class_info_method_name(name, &class->plan.info->methods.items[remark->method],
+                                                &maker->patch->arena),
+                         remark->reason);
     }
     maker->patch->points += outcome.points;
-    maker->patch->classes += outcome.is_changed;
     Span bytes = buffer_span(&maker->rewriter.class_bytes);
+    maker->patch->classes += bytes.size > 0;
     if (span_is(name, FIRST_CLASS)) {
         return add_first_class(maker, bytes, error);
     }
-    if (outcome.is_changed) {
+    if (bytes.size) {
         add_class(maker, name, bytes);
     }
     return true;

@@ -71,9 +71,9 @@ static void take_in(Placement *placement, RuntimeHome *home, const InputClass *c
         home->least_package = package;
     }
     /* Classes compiled since an earlier run join the copy that is there. */
-    if (info->probes && !home->package.size &&
-        span_starts_with(info->probe_runtime, PROBE_RUNTIME_PACKAGE "/p")) {
-        home->package = info->probe_runtime;
+    if (info->marker && !home->package.size &&
+        span_starts_with(info->marker->runtime_class, PROBE_RUNTIME_PACKAGE "/p")) {
+        home->package = java_name_package(info->marker->runtime_class);
     }
 }
 

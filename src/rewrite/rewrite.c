@@ -15,25 +15,22 @@ typedef struct {
 
 typedef struct {
     InputClass *class;
+    const ClassPlan *plan;
     RuntimeHome *home;
-    size_t target_count;
-    ClassOutcome outcome;
+    ClassOutcome outcome; /* of this run, or of the one that marked the class */
+    bool is_changed;
 } Task;
 
 typedef struct {
     VEC(Task) tasks;
     Worker *workers;
-    const char *built_ins;
 } Batch;
 
-static void list_tasks(Batch *batch, Input *input, const Placement *placement) {
-    VEC_EACH(InputClass, class, &input->classes) {
-        Task task = {.class = class, .home = placement->of_class[class - input->classes.items]};
-        for (size_t i = 0; class->info && i < class->info->methods.count; i++) {
-            task.target_count += class->info->methods.items[i].rule != NULL;
-        }
-        if (task.target_count || (class->info && class->info->has_built_ins)) {
-            VEC_PUSH(&batch->tasks, task);
+static void list_tasks(Batch *batch, Input *input, const Plan *plan, const Placement *placement) {
+    for (size_t i = 0; i < input->classes.count; i++) {
+        if (plan->classes.items[i].uses) {
+            VEC_PUSH(&batch->tasks, (Task){&input->classes.items[i], &plan->classes.items[i],
+                                           .home = placement->of_class[i]});
         }
     }
 }
@@ -43,50 +40,49 @@ static bool run_task(void *context, size_t item, unsigned worker_index, Error *e
     Task *task = &batch->tasks.items[item];
     Worker *worker = &batch->workers[worker_index];
     InputClass *class = task->class;
+    if (class->info->marker) {
+        task->outcome = class->info->marker->outcome;
+        return true;
+    }
     Span bytes = buffer_span(&class->bytes);
     if (!bytes.size &&
         !archive_read(class->archive, class->entry, &worker->codec, &worker->storage, &bytes, error)) {
         return false;
     }
-    ProbeRuntime runtime = {task->home->runtime_class, batch->built_ins};
-    if (!class_rewrite(&worker->rewriter, bytes, class->info, &runtime, &task->outcome, error)) {
+    if (!class_rewrite(&worker->rewriter, bytes, task->plan, task->home->runtime_class, &task->outcome,
+                       error)) {
         return archive_error_at(class->archive, class->entry, error);
     }
     buffer_finish(&class->bytes);
-    if (task->outcome.is_changed) {
+    task->is_changed = worker->rewriter.class_bytes.size > 0;
+    if (task->is_changed) {
         archive_replace(class->entry, &worker->codec, buffer_span(&worker->rewriter.class_bytes));
     }
     return true;
 }
 
-/* Gives the number of the rules' targets that were left as they were. A method has a remark for each kind of
- * probe that it could not take, and they are next to each other. */
+/* Gives the number of the rules' targets that were left as they were. */
 static size_t report_remarks(RewriteResult *result, const Task *task, Findings *findings) {
+    const ClassInfo *info = task->class->info;
     size_t untraced = 0;
-    const MethodInfo *counted = NULL;
-    const MethodInfo *without_built_ins = NULL;
     VEC_EACH(const MethodRemark, remark, &task->outcome.remarks) {
-        const char *name = class_info_method_name(task->class->info->name, remark->method, &result->arena);
-        if (remark->reason && remark->method != counted) {
-            counted = remark->method;
-            result->untraced_methods++;
-            result->untraced_and_over_limit += counted->is_over_limit;
-        }
-        if (remark->is_about_built_ins) {
-            if (remark->method != without_built_ins) {
-                findings_add(findings, FINDING_UNTRACED, "%s is left without its built-in probes: %s", name,
-                             remark->reason);
-            }
-            without_built_ins = remark->method;
-        } else if (remark->reason) {
-            findings_add(findings, FINDING_UNTRACED, "%s is not traced: %s", name, remark->reason);
-            untraced++;
-        } else {
+        const MethodPlan *plan = &task->plan->methods[remark->method];
+        const char *name =
+            class_info_method_name(info->name, &info->methods.items[remark->method], &result->arena);
+        if (remark->kind == REMARK_TOO_LARGE_TO_COMPILE) {
             findings_add(findings, FINDING_TOO_LARGE_TO_COMPILE,
                          "%s is past 8,000 bytes with its probes, so HotSpot will not compile it and it will "
                          "run slower",
                          name);
+            continue;
         }
+        const char *loss = remark->kind == REMARK_UNTRACED ? "is not traced"
+                           : plan->rule ? "is not traced, and is left without its built-in probes"
+                                        : "is left without its built-in probes";
+        findings_add(findings, FINDING_UNTRACED, "%s %s: %s", name, loss, remark->reason);
+        untraced += plan->rule != NULL;
+        result->untraced_methods++;
+        result->untraced_and_over_limit += plan->omission == OMISSION_OVER_LIMIT;
     }
     return untraced;
 }
@@ -94,16 +90,16 @@ static size_t report_remarks(RewriteResult *result, const Task *task, Findings *
 static void tally(RewriteResult *result, const Task *task, const RewriteRequest *request,
                   Findings *findings) {
     size_t untraced = report_remarks(result, task, findings);
-    size_t traced = task->target_count - untraced;
+    size_t traced = task->plan->targets - untraced;
     result->traced_methods += traced;
-    result->already_traced_methods += traced - task->outcome.probed;
+    result->already_traced_methods += task->class->info->marker ? traced : 0;
     result->points += task->outcome.points;
     result->traced_classes += traced + task->outcome.points > 0;
     task->home->is_needed |= traced + task->outcome.points > 0;
-    if (task->outcome.is_changed && placement_is_inside_package(task->class)) {
+    if (task->is_changed && placement_is_inside_package(task->class)) {
         task->home->stray = task->class;
     }
-    task->home->is_changed |= task->outcome.is_changed;
+    task->home->is_changed |= task->is_changed;
     if (request->lists_classes) {
         RewrittenClass class = {class_info_name(task->class->info->name, &result->arena), untraced > 0};
         ARENA_PUSH(&result->arena, &result->classes, class);
@@ -113,7 +109,8 @@ static void tally(RewriteResult *result, const Task *task, const RewriteRequest 
 static void report_newest_version(const Batch *batch, Findings *findings) {
     unsigned newest = 0;
     VEC_EACH(const Task, task, &batch->tasks) {
-        newest = task->outcome.is_changed && task->outcome.version > newest ? task->outcome.version : newest;
+        unsigned version = task->class->info->version;
+        newest = task->is_changed && version > newest ? version : newest;
     }
     if (newest > CLASS_VERSION_TESTED) {
         findings_add(
@@ -183,8 +180,8 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
     *result = (RewriteResult){0};
     Placement placement;
     placement_init(&placement, input, request->embeds_runtime);
-    Batch batch = {.workers = memory_zeroed(workers->count, sizeof(Worker)), .built_ins = plan->built_ins};
-    list_tasks(&batch, input, &placement);
+    Batch batch = {.workers = memory_zeroed(workers->count, sizeof(Worker))};
+    list_tasks(&batch, input, plan, &placement);
     bool done = earlier_probes_match_plan(input, plan, request->embeds_runtime, error) &&
                 workers_run(workers, "Rewriting class", batch.tasks.count, run_task, &batch, error) &&
                 earlier_probes_were_complete(input, error);
@@ -200,7 +197,7 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
     Codec *codec = &batch.workers[0].codec;
     done = done && (!request->embeds_runtime || place_runtime(&placement, codec, error));
     if (done) {
-        word_lists_install(input, &placement, codec);
+        word_lists_install(input, plan, &placement, codec);
     }
     done = done && remove_signatures(input, codec, findings, error);
     for (unsigned i = 0; i < workers->count; i++) {

@@ -13,7 +13,7 @@ typedef struct {
     size_t traced_methods, traced_classes;
     size_t already_traced_methods;  /* of the traced ones, those that came with their probes */
     size_t points;                  /* of built-in probes */
-    size_t untraced_methods;        /* that lack some or all of their probes */
+    size_t untraced_methods;        /* that were left as they were */
     size_t untraced_and_over_limit; /* of those, the ones that the plan counts as past its limit */
     Arena arena;
     VEC(RewrittenClass) classes; /* only if the request asks for them */

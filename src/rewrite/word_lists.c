@@ -1,19 +1,5 @@
 #include "rewrite/word_lists.h"
 
-static bool masks_paths(const ClassInfo *class) {
-    VEC_EACH(const MethodInfo, method, &class->methods) {
-        if (method->entry && method->entry->masks_paths) {
-            return true;
-        }
-    }
-    VEC_EACH(const Callee, callee, &class->callees) {
-        if (callee->probe && callee->probe->masks_paths) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* An equal list is left alone, so that input which was rewritten before passes unchanged. */
 static void install(RuntimeHome *home, Span list, Codec *codec) {
     if (home->has_word_list || home->archive->kind == ARCHIVE_CLASS) {
@@ -34,12 +20,11 @@ static void install(RuntimeHome *home, Span list, Codec *codec) {
     buffer_finish(&storage);
 }
 
-void word_lists_install(const Input *input, const Placement *placement, Codec *codec) {
+void word_lists_install(const Input *input, const Plan *plan, const Placement *placement, Codec *codec) {
     Span list = buffer_span(&input->path_words);
     bool is_placed = !list.size;
     for (size_t i = 0; list.size && i < input->classes.count; i++) {
-        const ClassInfo *class = input->classes.items[i].info;
-        if (class && masks_paths(class)) {
+        if (plan->classes.items[i].uses & USES_PATH_WORDS) {
             install(placement->of_class[i], list, codec);
             is_placed = true;
         }

@@ -2,9 +2,10 @@
 #ifndef REWRITE_WORD_LISTS_H
 #define REWRITE_WORD_LISTS_H
 
+#include "resolve/plan.h"
 #include "rewrite/placement.h"
 
 /* It adds entries, so pointers to the input's entries do not survive it. */
-void word_lists_install(const Input *input, const Placement *placement, Codec *codec);
+void word_lists_install(const Input *input, const Plan *plan, const Placement *placement, Codec *codec);
 
 #endif

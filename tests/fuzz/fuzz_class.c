@@ -1,8 +1,8 @@
-/* Whatever reads as a class must write back as the same bytes, and still read as a class with probes. */
+/* Whatever reads as a class must write back as the same bytes, and still read as a marked class with probes.
+ */
 #include "classfile/flow.h"
 #include "classfile/module_info.h"
 #include "fuzz.h"
-#include "resolve/lock_table.h"
 #include "resolve/path_words.h"
 #include "rewrite/class_rewrite.h"
 
@@ -35,31 +35,38 @@ static bool wants_half(const void *context, MemberRef callee) {
 static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     static const Rule rule = {
         .form = RULE_OVERLOADS, .id = "ID", .event_id = RULE_DEFAULT_EVENT_ID, .level = 'A'};
-    ClassInfo *info = class_info_create(
+    const ClassInfo *info = class_info_create(
         file, &(ClassNeeds){.forwards = true, .callee = wants_half, .monitors = true}, arena);
-    static const BuiltIn around = {"", SHAPE_AROUND, true, false, {NO_ARGUMENT, NO_ARGUMENT}};
-    static const BuiltIn constructed = {"", SHAPE_CONSTRUCTED, true, false, {NO_ARGUMENT, NO_ARGUMENT}};
-    VEC_EACH(Callee, callee, &info->callees) {
-        callee->probe = span_is(callee->target.name, "<init>") ? &constructed : &around;
-        const LockCall *row = lock_table_next(callee->target, NULL);
-        callee->lock = row || span_starts_with(callee->target.name, "<") ? row : &LOCK_SYNCHRONIZED_CALL;
+    static const LayerProbe around = {"", SHAPE_AROUND, true, false, {NO_ARGUMENT, NO_ARGUMENT}};
+    static const LayerProbe constructed = {"", SHAPE_CONSTRUCTED, true, false, {NO_ARGUMENT, NO_ARGUMENT}};
+    ClassPlan plan = class_plan_create(info, arena);
+    for (size_t i = 0; i < info->callees.count; i++) {
+        MemberRef callee = info->callees.items[i].target;
+        const LockCall *row = lock_table_next(callee, NULL);
+        plan.calls[i].lock = row || span_starts_with(callee.name, "<") ? row : &LOCK_SYNCHRONIZED_CALL;
+        plan.calls[i].layer = span_is(callee.name, "<init>") ? &constructed : &around;
     }
-    info->monitor_entry = &LOCK_BLOCK;
-    VEC_EACH(MethodInfo, method, &info->methods) {
-        method->rule = method->kind == METHOD_TRACEABLE ? &rule : NULL;
-        if (method->rule && method->access & ACC_SYNCHRONIZED) {
-            method->lock =
+    VEC_EACH(const MethodInfo, method, &info->methods) {
+        MethodPlan *probes = class_plan_method(&plan, method);
+        probes->at_monitors = method->has_monitors ? &LOCK_BLOCK : NULL;
+        probes->rule = method->kind == METHOD_TRACEABLE ? &rule : NULL;
+        probes->layer = probes->rule && method_is_virtual(method) && method->name.size % 2 ? &around : NULL;
+        if (probes->rule && method->access & ACC_SYNCHRONIZED) {
+            probes->lock =
                 method->access & ACC_STATIC ? &LOCK_SYNCHRONIZED_STATIC_METHOD : &LOCK_SYNCHRONIZED_METHOD;
         }
     }
+    class_plan_summarize(&plan, "locks,web");
     Error error;
     ClassRewriter rewriter = {0};
     ClassOutcome outcome = {0};
-    REQUIRE(class_rewrite(&rewriter, bytes, info, &(ProbeRuntime){span_of("prfruntime/v1/Prf"), "web"},
-                          &outcome, &error));
-    ClassFile rewritten;
-    REQUIRE(!outcome.is_changed ||
-            class_file_read(&rewritten, buffer_span(&rewriter.class_bytes), arena, &error));
+    REQUIRE(class_rewrite(&rewriter, bytes, &plan, span_of("prfruntime/v1/Prf"), &outcome, &error));
+    if (rewriter.class_bytes.size && !info->marker && !info->has_unknown_marker) {
+        ClassFile rewritten;
+        REQUIRE(class_file_read(&rewritten, buffer_span(&rewriter.class_bytes), arena, &error));
+        const Marker *marker = class_info_create(&rewritten, &(ClassNeeds){0}, arena)->marker;
+        REQUIRE(marker && marker->outcome.remarks.count == outcome.remarks.count);
+    }
     class_rewriter_finish(&rewriter);
 }
 

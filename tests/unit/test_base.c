@@ -1,4 +1,5 @@
 #include "base/cursor.h"
+#include "base/descriptor.h"
 #include "base/java_name.h"
 #include "base/text.h"
 #include "base/workers.h"
@@ -31,13 +32,33 @@ Test(java_name, a_method_is_written_as_a_rule_names_it) {
     buffer_finish(&out);
 }
 
-Test(java_name, malformed_descriptors_are_refused) {
+Test(descriptor, malformed_descriptors_are_refused) {
     static const char *const malformed[] = {"", "(", "()", "(V)V", "(La)V", "([)V", "()II", "I"};
     for (size_t i = 0; i < sizeof malformed / sizeof *malformed; i++) {
-        Span parameters;
-        Span result;
-        cr_expect_not(java_name_split_descriptor(span_of(malformed[i]), &parameters, &result), "%s",
-                      malformed[i]);
+        MethodDescriptor method;
+        cr_expect_not(descriptor_parse(&method, span_of(malformed[i])), "%s", malformed[i]);
+        cr_expect_eq(method.count, 0);
+    }
+}
+
+Test(descriptor, parameters_know_their_slots) {
+    MethodDescriptor method;
+    cr_assert(descriptor_parse(&method, span_of("(J[DLa)b;I)[Lc;")));
+    cr_assert_eq(method.count, 4);
+    cr_expect(span_is(method.parameters[2].type, "La)b;") && span_is(method.result, "[Lc;"));
+    cr_expect(method.parameters[1].slot == 2 && method.parameters[3].slot == 4 && method.slots == 5);
+}
+
+Test(descriptor, parameters_take_up_to_255_slots) {
+    static const char *const last[] = {"I", "J", "II"};
+    for (size_t i = 0; i < sizeof last / sizeof *last; i++) {
+        Buffer text = {0};
+        buffer_u8(&text, '(');
+        memset(buffer_extend(&text, 254), 'I', 254);
+        buffer_printf(&text, "%s)V", last[i]);
+        MethodDescriptor method;
+        cr_expect_eq(descriptor_parse(&method, buffer_span(&text)), i == 0, "%s", last[i]);
+        buffer_finish(&text);
     }
 }
 

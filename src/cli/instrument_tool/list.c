@@ -24,11 +24,16 @@ static Span make_line(MemberRef method, Span id, unsigned event_id, int level, u
 void run_print_targets(const Run *run) {
     Arena arena = {0};
     VEC(Span) lines = {0};
-    VEC_EACH(const Target, target, &run->plan.targets) {
-        const Rule *rule = target->method->rule;
-        MemberRef method = {target->class->info->name, target->method->name, target->method->descriptor};
-        VEC_PUSH(&lines,
-                 make_line(method, span_of(rule->id), rule->event_id, rule->level, rule->line, &arena));
+    VEC_EACH(const ClassPlan, class, &run->plan.classes) {
+        for (size_t i = 0; class->targets && i < class->info->methods.count; i++) {
+            const Rule *rule = class->methods[i].rule;
+            const MethodInfo *method = &class->info->methods.items[i];
+            if (rule) {
+                MemberRef target = {class->info->name, method->name, method->descriptor};
+                VEC_PUSH(&lines, make_line(target, span_of(rule->id), rule->event_id, rule->level, rule->line,
+                                           &arena));
+            }
+        }
     }
     VEC_EACH(const PlannedPoint, point, &run->plan.points) {
         if (point->event_id) {

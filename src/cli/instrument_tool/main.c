@@ -20,7 +20,7 @@ static bool read_input(Run *run, Error *error) {
 
 static bool make_plan(Run *run, Error *error) {
     return plan_make(&run->plan, &run->input, &run->request, &run->findings, error) &&
-           (run->plan.targets.count || run->plan.points.count ||
+           (run->plan.targets || run->plan.points.count ||
             ERROR_SET(error, "no method of %s is selected", run->settings->in));
 }
 

@@ -161,7 +161,7 @@ bool run_print_starter(const Run *run, Error *error) {
     bool printed = read_main_class(&starter, run->input.root, error);
     VEC_EACH(const InputClass, class, &run->input.classes) {
         const ClassInfo *info = class->info;
-        if (info && !info->is_off_limits && !rule_is_forbidden(info->name) && count_methods(info) &&
+        if (info && !class->is_off_limits && !rule_is_forbidden(info->name) && count_methods(info) &&
             can_be_written(info->name)) {
             add_class(&starter, class);
         }
