@@ -12,6 +12,11 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("jdk", harness.all_jdks(), ids=lambda jdk: f"jdk{jdk.version}")
 
 
+def pytest_runtest_setup(item):
+    if harness.IS_SANITIZED and item.get_closest_marker("jvm_bound"):
+        pytest.skip("the sanitizers cannot see into the JVM")
+
+
 @pytest.fixture(scope="session")
 def program(tmp_path_factory):
     """program(name) compiles tests/programs/<name> once and gives its folder of classes."""

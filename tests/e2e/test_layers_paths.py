@@ -79,6 +79,7 @@ def test_a_segment_stays_only_if_the_application_spells_it(traced, visit):
     assert paths == [name.split(" ", 1)[1] for name in names]
 
 
+@pytest.mark.jvm_bound
 def test_no_random_token_reaches_the_trace(traced, visit, tmp_path):
     chance = random.Random(1)
     alphabets = (
@@ -118,6 +119,7 @@ def test_a_route_that_is_compiled_into_a_rewritten_folder_is_learned(packages, v
     assert visit(["classes"], ["GET /reset/later/alice"])[0] == ["GET /reset/later/{id}"]
 
 
+@pytest.mark.jvm_bound
 def test_junk_shares_a_row_and_endpoints_are_bounded(program, tmp_path):
     prfinstrument(program("layers", libraries=DATABASE + TOMCAT), "out", "--layers", "web", cwd=tmp_path)
     result = default_jdk().java("-Xmx24m", "-cp", class_path("out", *TOMCAT), "l.Crawl", cwd=tmp_path)

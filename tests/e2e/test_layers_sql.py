@@ -116,10 +116,12 @@ CALLS = {
 
 
 @pytest.mark.parametrize("product", [None, "PostgreSQL", "MySQL", "Microsoft SQL Server", "Oracle", "Other"])
+@pytest.mark.jvm_bound
 def test_what_every_dialect_agrees_on(client, product):
     client(product).check_masks({**EVERYWHERE, **FOLDED, **MALFORMED, **NOT_QUERIES, **CALLS})
 
 
+@pytest.mark.jvm_bound
 def test_h2(client):
     client().check_masks(
         {
@@ -170,21 +172,25 @@ DIALECTS = {
 
 
 @pytest.mark.parametrize("product", DIALECTS)
+@pytest.mark.jvm_bound
 def test_databases_that_cannot_be_installed(client, product):
     client(product).check_masks(DIALECTS[product])
 
 
+@pytest.mark.jvm_bound
 def test_the_driver_is_asked_only_where_dialects_differ(client):
     assert client("Oracle").send(["select a from t where b = 'c' -- d", "commit"]).metadata_calls == 0
     assert client("Oracle").send(['select "a" from t']).metadata_calls == 1
 
 
+@pytest.mark.jvm_bound
 def test_a_statement_with_too_many_readings_is_cut(client):
     pieces = "$$ $a$ q'[x]' [a] 1_a 1--2 /*/**/*/ /*!a*/ /*!1a*/ '\\\\\\'' '''a''' a#b\n // a\rb\n"
     (text,) = client("Other").send([f"select a, {pieces} $$ $a$ 'secret'"]).texts
     assert text == "select a, ? ..."
 
 
+@pytest.mark.jvm_bound
 def test_planted_secrets(client):
     check_planted_secrets(client(), H2_SYNTAX)
 

@@ -88,6 +88,7 @@ def test_the_report_agrees_with_the_program(jdk, tmp_path, probed):
             assert [(held["thread"], held["site"][:2]) for held in stack["holders"]] == [("main", "k.")]
 
 
+@pytest.mark.jvm_bound
 def test_flight_recorder_names_the_same_hottest_lock_of_h2(program, tmp_path):
     prfinstrument(DEBIAN_JARS / "h2.jar", tmp_path / "h2.jar", "--locks")
     (tmp_path / "monitors.jfc").write_text(MONITOR_EVENTS)

@@ -6,6 +6,8 @@ import locks
 import pytest
 from harness import calls, default_jdk, prftrace
 
+pytestmark = pytest.mark.jvm_bound
+
 
 @pytest.fixture(params=[False, True], ids=["classes", "patch"])
 def corner(request, tmp_path):

@@ -9,6 +9,7 @@ from harness import DEBIAN_JARS, default_jdk, files_under, instrument, prfinstru
 
 
 @pytest.mark.parametrize("is_patched", [False, True], ids=["classes", "patch"])
+@pytest.mark.jvm_bound
 def test_the_program_behaves_as_before_and_is_compiled(jdk, tmp_path, is_patched):
     before = jdk.java("-cp", locks.plain(), "k.Behaviour", cwd=tmp_path).stdout
     assert "kept alive: 0" in before and "still interrupted: true" in before

@@ -7,6 +7,8 @@ import pytest
 from harness import make_jar
 from runtime_harness import branch_counts, counts
 
+pytestmark = pytest.mark.jvm_bound
+
 
 @pytest.mark.parametrize(
     "place, output",

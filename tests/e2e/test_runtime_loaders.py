@@ -18,6 +18,7 @@ def run_copies(jdk, classes, folder, *arguments):
 
 
 @pytest.mark.parametrize("loaders", ["shared", "child", "apart"])
+@pytest.mark.jvm_bound
 def test_several_copies_give_one_tree(jdk, program, tmp_path, loaders):
     run_copies(jdk, program("copies"), tmp_path, "host.Main", loaders, 20_000)
 
@@ -40,6 +41,7 @@ def test_copies_that_cannot_see_each_other_share_the_size_and_say_what_self_time
     assert any("another copy" in note for note in read(tmp_path, "report")["notes"])
 
 
+@pytest.mark.jvm_bound
 def test_a_web_application_redeployed_20_times_leaves_no_class_loader(jdk, program, tmp_path):
     if jdk.version < 11:
         pytest.skip("Tomcat 10 needs Java 11")
@@ -58,6 +60,7 @@ def test_a_web_application_redeployed_20_times_leaves_no_class_loader(jdk, progr
     assert sorted(calls(tmp_path).values()) == [(100, 0), (100, 100)]
 
 
+@pytest.mark.jvm_bound
 def test_class_loaders_that_are_dropped_are_collected(app):
     assert app.run("Reloads", app.classes, 20).stdout == "0\n"
     assert app.counts()["fail"] == (20, 20)

@@ -5,6 +5,8 @@ import re
 import pytest
 from harness import DEBIAN_JARS, EVERYTHING, calls, default_jdk, instrument
 
+pytestmark = pytest.mark.jvm_bound
+
 # The program, the rewriter's options, the main class with its arguments, and a part of some row's name.
 SCENARIOS = {
     "calls": ("views", "", "views.Main requests", "views.store.Store.fetch"),

@@ -5,6 +5,8 @@ import re
 import pytest
 from harness import RUNTIME_JAR, class_path, default_jdk, dump, report, run
 
+pytestmark = pytest.mark.jvm_bound
+
 INNER = "p.Hand.inner(int,java.lang.String[])"
 
 

@@ -7,6 +7,8 @@ import pytest
 from harness import EVERYTHING, class_path, instrument, make_jar, run
 from runtime_harness import branch_counts
 
+pytestmark = pytest.mark.jvm_bound
+
 MIB = 1 << 20
 
 

@@ -96,6 +96,7 @@ def test_adaptive_counts_every_call_and_marks_estimated_times(app):
 
 
 @pytest.mark.parametrize("work, is_quiet", [("traced", True), ("untraced", False)])
+@pytest.mark.jvm_bound
 def test_adaptive_quietens_a_seldom_called_method_only_on_a_busy_thread(app, work, is_quiet):
     app.run("Script", f"leaves-in-{work}-work 3000", adaptive="true")
 
@@ -103,6 +104,7 @@ def test_adaptive_quietens_a_seldom_called_method_only_on_a_busy_thread(app, wor
     assert (leaf["calls"], leaf["estimated"]) == (3000, is_quiet)
 
 
+@pytest.mark.jvm_bound
 def test_adaptive_times_a_method_again_that_turns_slow_now_and_then(app):
     app.run("Script", "instant-spins 200000", "slow-now-and-then 400000", adaptive="true")
 
@@ -112,6 +114,7 @@ def test_adaptive_times_a_method_again_that_turns_slow_now_and_then(app):
 
 
 @pytest.mark.parametrize("one_in, timed", [(1, range(200_000, 200_001)), (1000, range(1, 100_000))])
+@pytest.mark.jvm_bound
 def test_adaptive_times_the_outermost_call_unless_recursion_is_rare(app, one_in, timed):
     app.run("Script", f"descents {one_in}", adaptive="true")
 

@@ -1,7 +1,7 @@
 """Counts stay exact however many threads make the calls, and however many events are dropped."""
 
 import pytest
-from harness import IS_SANITIZED, dump
+from harness import dump
 from runtime_harness import Application, branch_counts, counts
 
 # Otherwise tens of megabytes of dead objects and of allocation buffers count as used.
@@ -74,7 +74,7 @@ def test_threads_that_override_their_id_are_kept_apart(app):
     }
 
 
-@pytest.mark.skipif(IS_SANITIZED, reason="its half a minute is spent in the JVM")
+@pytest.mark.jvm_bound
 def test_100000_short_lived_threads(app):
     heap = int(app.run(*EXACT_HEAP, "Threads", "in-turn", 100_000, 1).stdout)
 
