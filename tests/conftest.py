@@ -12,6 +12,10 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("jdk", harness.all_jdks(), ids=lambda jdk: f"jdk{jdk.version}")
 
 
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.get_closest_marker("starts_first") is None)
+
+
 def pytest_runtest_setup(item):
     if harness.IS_SANITIZED and item.get_closest_marker("jvm_bound"):
         pytest.skip("the sanitizers cannot see into the JVM")

@@ -4,6 +4,8 @@ import pytest
 from harness import dump
 from runtime_harness import Application, branch_counts, counts
 
+pytestmark = pytest.mark.starts_first
+
 # Otherwise tens of megabytes of dead objects and of allocation buffers count as used.
 EXACT_HEAP = "-XX:MarkSweepDeadRatio=0", "-XX:-UseTLAB"
 

@@ -17,6 +17,8 @@ from harness import (
     report,
 )
 
+pytestmark = pytest.mark.starts_first
+
 MOCKITO = "org.mockito:mockito-core:5.18.0"
 
 
