@@ -35,8 +35,9 @@ uint32_t class_plan_digest(const ClassPlan *class) {
     for (size_t i = 0; i < class->info->methods.count; i++) {
         const Rule *rule = class->methods[i].rule;
         if (rule) {
-            const uint8_t head[] = {(uint8_t)(i >> 8), (uint8_t)i, (uint8_t)(rule->event_id >> 8),
-                                    (uint8_t)rule->event_id, (uint8_t)rule->level};
+            const uint8_t head[] = {
+                (uint8_t)(i >> 8),       (uint8_t)i,           (uint8_t)(rule->event_id >> 8),
+                (uint8_t)rule->event_id, (uint8_t)rule->level, rule_names_method(rule)};
             digest = span_hash_on(digest, (Span){head, sizeof head});
             digest = span_hash_on(digest, (Span){(const uint8_t *)rule->id, strlen(rule->id) + 1});
         }

@@ -67,7 +67,8 @@ typedef struct ClassPlan {
 /* A plan without probes. */
 ClassPlan class_plan_create(const ClassInfo *info, Arena *arena);
 void class_plan_summarize(ClassPlan *class, const char *built_ins);
-/* Of which methods have a rule's probe, and what each probe records. Where a rule stands does not count. */
+/* Of which methods have a rule's probe, what each records, and whether its rule names the method, which lets
+ * it pass the compiler's limit. Where a rule stands does not count. */
 uint32_t class_plan_digest(const ClassPlan *class);
 
 static inline MethodPlan *class_plan_method(const ClassPlan *class, const MethodInfo *method) {

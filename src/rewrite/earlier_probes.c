@@ -30,7 +30,7 @@ static bool marker_matches(const InputClass *class, const ClassPlan *plan, bool 
         return differs(class, "was rewritten with other --layers or --locks", error);
     }
     return marker->rules == class_plan_digest(plan) ||
-           differs(class, "has probes in other methods, or with another ID, event ID or level", error);
+           differs(class, "got its probes from other rules", error);
 }
 
 /* Code that calls the standalone runtime may be written by hand. It does no harm while it gets no probe. */

@@ -1,4 +1,4 @@
-"""The summary counts the probes that are in the output, and each method that lacks some once."""
+"""The summary counts the probes that are in the output, and each method that is left out once."""
 
 import json
 
@@ -68,7 +68,7 @@ FULL = (
 
 
 @pytest.mark.parametrize("options, untraced", [((), 1), (("--limit", 1), 2)])
-def test_a_method_that_fails_every_pass_counts_once(assembled, tmp_path, options, untraced):
+def test_a_method_that_is_left_out_counts_once(assembled, tmp_path, options, untraced):
     write_rules(tmp_path, f"p.Small,S,false\n{EVERYTHING}")
     summary = summarize(assembled(FULL), tmp_path / "out", *options)
     assert summary["untraced_methods"] == untraced
@@ -79,3 +79,20 @@ def test_a_second_run_counts_the_points_that_are_there(assembled, tmp_path):
     first = summarize(assembled(FULL), tmp_path / "out")
     second = summarize(tmp_path / "out", tmp_path / "again")
     assert first["built_in_points"] == second["built_in_points"] == probes_in(tmp_path / "again") == 2
+    assert (second["untraced_methods"], second["findings"]) == (1, first["findings"])
+
+
+def test_a_method_gets_all_of_its_probes_or_none(assembled, tmp_path):
+    """Each kind would fit alone below the 8,000 bytes that HotSpot compiles."""
+    source = assembled(
+        f"class 52 p/Tight {OBJECT} | method run ()V | {COMMIT} | {UNLOCK} | times 7935 nop | return | end"
+    )
+    for option in "--layers=jdbc", "--locks":
+        prfinstrument(source, tmp_path / option.strip("-"), option, "--strict", cwd=tmp_path)
+    write_rules(tmp_path, EVERYTHING)
+    prfinstrument(source, tmp_path / "rules", "--strict", cwd=tmp_path)
+
+    summary = summarize(source, tmp_path / "out")
+    assert (summary["traced_methods"], summary["built_in_points"], summary["untraced_methods"]) == (1, 1, 1)
+    assert "p.Tight.run() is not traced, and is left without its built-in probes" in str(summary["findings"])
+    assert (tmp_path / "out/p/Tight.class").read_bytes() == (source / "p/Tight.class").read_bytes()

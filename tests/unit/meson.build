@@ -5,6 +5,8 @@ unit_tests = {
   'base': [base],
   'cfg': [cfg],
   'classfile': [classfile, archive],
+  'resolve': [resolve],
+  'rewrite': [rewrite],
   'trace': [trace],
   'report': [report],
 }
