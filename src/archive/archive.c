@@ -235,17 +235,26 @@ void archive_replace(ArchiveEntry *entry, Codec *codec, Span content) {
     entry->state = entry->state == ENTRY_ADDED ? ENTRY_ADDED : ENTRY_REPLACED;
 }
 
-void archive_add(Archive *archive, Span name, Codec *codec, Span content) {
-    name = arena_copy(&archive->arena, name);
+static ArchiveEntry *find_or_append(Archive *archive, Span name) {
+    ArchiveEntry *entry = archive_find(archive, name);
+    if (!entry) {
+        entry = archive_append_entry(archive, arena_copy(&archive->arena, name));
+        entry->state = ENTRY_ADDED;
+        entry->is_deflated = archive->kind == ARCHIVE_ZIP && entry->role != ENTRY_FOLDER;
+    }
+    return entry;
+}
+
+void archive_add_folders(Archive *archive, Span name) {
     for (size_t end = 1; end <= name.size; end++) {
-        Span step = span_slice(name, 0, end);
-        if ((end == name.size || span_ends_with(step, "/")) && !archive_find(archive, step)) {
-            ArchiveEntry *entry = archive_append_entry(archive, step);
-            entry->state = ENTRY_ADDED;
-            entry->is_deflated = archive->kind == ARCHIVE_ZIP && entry->role != ENTRY_FOLDER;
+        if (name.data[end - 1] == '/') {
+            find_or_append(archive, span_slice(name, 0, end));
         }
     }
-    archive_replace(archive_find(archive, name), codec, content);
+}
+
+void archive_add(Archive *archive, Span name, Codec *codec, Span content) {
+    archive_replace(find_or_append(archive, name), codec, content);
 }
 
 bool archive_is_changed(const Archive *archive) {

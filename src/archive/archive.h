@@ -94,8 +94,10 @@ bool archive_read(const Archive *archive, const ArchiveEntry *entry, Codec *code
 
 /* These copy `content`. A replaced entry keeps its compression method and all that describes it. */
 void archive_replace(ArchiveEntry *entry, Codec *codec, Span content);
-/* Replaces the entry of that name, or adds it at the end along with any folders that lead to it. */
+/* Replaces the entry of that name, or adds it at the end. */
 void archive_add(Archive *archive, Span name, Codec *codec, Span content);
+/* Adds the missing entries of the folders that lead to a name. A ZIP file can do without them. */
+void archive_add_folders(Archive *archive, Span name);
 
 /* Changes inside nested archives count. */
 bool archive_is_changed(const Archive *archive);

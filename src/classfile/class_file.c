@@ -96,6 +96,14 @@ bool class_file_read(ClassFile *file, Span bytes, Arena *arena, Error *error) {
     return class_file_name(file).size || ERROR_SET(error, "the class has no name");
 }
 
+ClassFile class_file_empty(Span name, uint16_t major_version, Arena *arena) {
+    ClassFile file = {.major_version = major_version, .pool.arena = arena};
+    ARENA_PUSH(arena, &file.pool.constants, (Span){0});
+    file.this_class = pool_add_text(&file.pool, CONSTANT_CLASS, name);
+    file.super_class = pool_add_text(&file.pool, CONSTANT_CLASS, span_of("java/lang/Object"));
+    return file;
+}
+
 Span class_file_name(const ClassFile *file) {
     return pool_text(&file->pool, file->this_class, CONSTANT_CLASS);
 }

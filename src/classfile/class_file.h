@@ -19,6 +19,7 @@ enum {
     ACC_STATIC = 0x0008,
     ACC_FINAL = 0x0010,
     ACC_SYNCHRONIZED = 0x0020,
+    ACC_SUPER = 0x0020, /* of a class */
     ACC_BRIDGE = 0x0040,
     ACC_NATIVE = 0x0100,
     ACC_INTERFACE = 0x0200,
@@ -62,6 +63,8 @@ bool class_file_has_magic(Span bytes);
 /* Any version is read as long as its constants are known; whether to change it is the caller's decision. */
 bool class_file_read(ClassFile *file, Span bytes, Arena *arena, Error *error);
 void class_file_write(const ClassFile *file, Buffer *out);
+/* A subclass of Object without members or flags. */
+ClassFile class_file_empty(Span name, uint16_t major_version, Arena *arena);
 
 Span class_file_name(const ClassFile *file);
 

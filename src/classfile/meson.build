@@ -14,7 +14,6 @@ classfile = declare_dependency(
       'flow.c',
       'frame.c',
       'known_format.c',
-      'module_info.c',
       'opcodes.c',
       'pool.c',
       'stack_map.c',

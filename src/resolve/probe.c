@@ -1,5 +1,7 @@
 #include "resolve/probe.h"
 
+#include "base/text.h"
+
 void probe_describe(Buffer *out, const Rule *rule, Span owner, const MethodInfo *method) {
     buffer_u8(out, (uint8_t)rule->level);
     buffer_u8(out, ',');
@@ -16,6 +18,15 @@ void probe_describe(Buffer *out, const Rule *rule, Span owner, const MethodInfo 
     buffer_append(out, method->descriptor);
 }
 
+/* A shading tool may have put a prefix before the package. */
 bool probe_is_runtime_class(Span name) {
-    return span_starts_with(name, "prfruntime/") || span_contains(name, "/" PROBE_RUNTIME_PACKAGE "/");
+    size_t start = span_find_text(name, "prfruntime");
+    Span rest = span_from(name, start);
+    return (start == 0 && span_starts_with(rest, "prfruntime/")) || span_contains(rest, PROBE_COPY_NAME) ||
+           span_contains(rest, PROBE_RUNTIME_PACKAGE "/");
+}
+
+bool probe_is_copy_of_runtime(Span name) {
+    return text_matches(span_after_last(name, '/'), span_of(PROBE_COPY_NAME "*$" PROBE_RUNTIME_CLASS)) &&
+           span_find(name, '.') == name.size && span_find(name, 0) == name.size && name.data[0] != '/';
 }

@@ -5,13 +5,18 @@
 #include "cfg/rules.h"
 #include "resolve/class_info.h"
 
-/* The runtime's package, which carries its ABI version. Copies inside an output lie one level below it. */
+/* The package of the standalone runtime, which carries the ABI version. */
 #define PROBE_RUNTIME_PACKAGE "prfruntime/v1"
-#define PROBE_RUNTIME_CLASS "/Prf"
+#define PROBE_RUNTIME_CLASS "Prf"
+#define PROBE_STANDALONE_CLASS PROBE_RUNTIME_PACKAGE "/" PROBE_RUNTIME_CLASS
+/* What the names of a copy's classes begin with, in whatever package they lie. */
+#define PROBE_COPY_NAME "prfruntime$$"
 
 /* A,ae00,ID,com/sample/A.run.(I)V for a selected method. */
 void probe_describe(Buffer *out, const Rule *rule, Span owner, const MethodInfo *method);
 
 bool probe_is_runtime_class(Span name);
+/* Whether it is a well-formed name for the class that probes call in a copy, and so stays inside a folder. */
+bool probe_is_copy_of_runtime(Span name);
 
 #endif

@@ -16,7 +16,7 @@ static bool differs(const InputClass *class, const char *how, Error *error) {
 }
 
 static bool is_standalone(Span runtime_class) {
-    return span_is(runtime_class, PROBE_RUNTIME_PACKAGE PROBE_RUNTIME_CLASS);
+    return span_is(runtime_class, PROBE_STANDALONE_CLASS);
 }
 
 static bool marker_matches(const InputClass *class, const ClassPlan *plan, bool embeds_runtime,

@@ -71,11 +71,7 @@ static bool add_hooked_class(Maker *maker, ClassFile *file, const char *method_n
 
 /* An empty class, which only a JVM that knows its version can load. See JdkBuild.java. */
 static void add_marker(Maker *maker, const char *name, uint16_t version) {
-    Arena *arena = &maker->patch->arena;
-    ClassFile file = {.major_version = version, .pool.arena = arena};
-    ARENA_PUSH(arena, &file.pool.constants, (Span){0});
-    file.this_class = pool_add_text(&file.pool, CONSTANT_CLASS, span_of(name));
-    file.super_class = pool_add_text(&file.pool, CONSTANT_CLASS, span_of("java/lang/Object"));
+    ClassFile file = class_file_empty(span_of(name), version, &maker->patch->arena);
     add_file(maker, &file);
 }
 
@@ -150,9 +146,8 @@ static bool add_runtime(Maker *maker, const char *library, Error *error) {
     long long size = !patch->has_modules && stat(library, &status) == 0 ? (long long)status.st_size : 0;
     const Replacement identity[] = {{"@VERSION@", span_of(patch->version)},
                                     {"@RT_JAR_SIZE@", span_of(arena_printf(&patch->arena, "%lld", size))}};
-    RuntimeHome home = {.archive = patch->jar, .root = span_of(""), .package = span_of(PACKAGE)};
-    return runtime_copy_add(&home, (Span){patch_jar_bytes, patch_jar_size}, identity, COUNT_OF(identity),
-                            &maker->codec, error);
+    return runtime_copy_add(patch->jar, span_of(PACKAGE "/"), (Span){patch_jar_bytes, patch_jar_size},
+                            identity, COUNT_OF(identity), &maker->codec, error);
 }
 
 static bool fill(Maker *maker, const char *library, Error *error) {

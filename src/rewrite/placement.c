@@ -17,15 +17,16 @@ static Span without_version_folder(Span root) {
     return span_ends_with(parent, versions) ? span_slice(parent, 0, parent.size - strlen(versions)) : root;
 }
 
-/* What precedes the class's own path in the entry's name. */
-static Span root_of(const InputClass *class, Buffer *scratch) {
+/* Whether the entry's name ends in the class's own path, as a loader needs it; `folder` is what precedes. */
+static bool find_folder(const InputClass *class, Buffer *scratch, Span *folder) {
     scratch->size = 0;
     buffer_u8(scratch, '/');
     text_append_utf8(scratch, class->info->name);
     buffer_text(scratch, ".class");
     Span name = class->entry->name;
-    bool has_root = span_has_suffix(name, buffer_span(scratch));
-    return without_version_folder(span_slice(name, 0, has_root ? name.size - scratch->size + 1 : 0));
+    bool is_in_folder = span_has_suffix(name, buffer_span(scratch));
+    *folder = span_slice(name, 0, is_in_folder ? name.size - scratch->size + 1 : 0);
+    return is_in_folder || span_equal(name, span_from(buffer_span(scratch), 1));
 }
 
 bool placement_is_inside_package(const InputClass *class) {
@@ -39,10 +40,11 @@ bool placement_is_inside_package(const InputClass *class) {
            name.data[name.size - path.size - 1] == '/';
 }
 
-static RuntimeHome *find_home(Placement *placement, KeyedHome **table, const InputClass *class, Buffer *key) {
+static RuntimeHome *find_home(Placement *placement, KeyedHome **table, const InputClass *class, Span folder,
+                              Buffer *key) {
     Span web_folder = input_web_folder(class->archive);
     Archive *archive = web_folder.size ? class->archive->parent : class->archive;
-    Span root = web_folder.size ? web_folder : root_of(class, key);
+    Span root = web_folder.size ? web_folder : without_version_folder(folder);
     key->size = 0;
     buffer_append(key, (Span){(const uint8_t *)&archive, sizeof(Archive *)});
     buffer_append(key, root);
@@ -52,57 +54,58 @@ static RuntimeHome *find_home(Placement *placement, KeyedHome **table, const Inp
     if (!keyed) {
         Span kept = arena_copy(&placement->arena, buffer_span(key));
         keyed = ARENA_NEW(&placement->arena, KeyedHome, 1);
-        keyed->home = (RuntimeHome){.archive = archive, .root = span_from(kept, sizeof(Archive *))};
+        keyed->home = (RuntimeHome){.archive = archive,
+                                    .root = span_from(kept, sizeof(Archive *)),
+                                    .runtime_class = span_of(PROBE_STANDALONE_CLASS)};
         HASH_ADD_KEYPTR(hh, *table, kept.data, kept.size, keyed);
         ARENA_PUSH(&placement->arena, &placement->homes, &keyed->home);
     }
     return &keyed->home;
 }
 
-static void take_in(Placement *placement, RuntimeHome *home, const InputClass *class) {
-    const ClassInfo *info = class->info;
-    Span package = java_name_package(info->name);
-    if (info->access & ACC_MODULE) {
-        if (class->archive == home->archive) {
-            ARENA_PUSH(&placement->arena, &home->modules, class);
+static void note_earlier_copy(Placement *placement, RuntimeHome *home, Span runtime_class) {
+    VEC_EACH(const Span, known, &home->earlier_runtime_classes) {
+        if (span_equal(*known, runtime_class)) {
+            return;
         }
-    } else if (package.size && !probe_is_runtime_class(info->name) &&
-               (!home->least_package.size || span_compare(package, home->least_package) < 0)) {
-        home->least_package = package;
     }
-    /* Classes compiled since an earlier run join the copy that is there. */
-    if (info->marker && !home->package.size &&
-        span_starts_with(info->marker->runtime_class, PROBE_RUNTIME_PACKAGE "/p")) {
-        home->package = java_name_package(info->marker->runtime_class);
+    if (probe_is_copy_of_runtime(runtime_class)) {
+        ARENA_PUSH(&placement->arena, &home->earlier_runtime_classes, runtime_class);
     }
 }
 
-void placement_init(Placement *placement, const Input *input, bool embeds) {
+static RuntimeHome *take_in(Placement *placement, KeyedHome **table, const InputClass *class, unsigned uses,
+                            Buffer *scratch) {
+    const ClassInfo *info = class->info;
+    Span folder;
+    bool is_loadable = find_folder(class, scratch, &folder);
+    RuntimeHome *home = find_home(placement, table, class, folder, scratch);
+    home->uses |= uses;
+    if (info->marker) {
+        note_earlier_copy(placement, home, info->marker->runtime_class);
+    }
+    if (class->archive == home->archive && info->access & ACC_MODULE) {
+        home->is_module = true;
+    } else if (is_loadable && !probe_is_runtime_class(info->name) && class->archive == home->archive) {
+        Resident resident = {java_name_package(info->name), uses != 0, folder.size != home->root.size};
+        ARENA_PUSH(&placement->arena, &home->residents, resident);
+    }
+    return home;
+}
+
+void placement_init(Placement *placement, const Input *input, const Plan *plan) {
     *placement = (Placement){0};
-    Arena *arena = &placement->arena;
-    placement->of_class = ARENA_NEW(arena, RuntimeHome *, input->classes.count);
+    placement->of_class = ARENA_NEW(&placement->arena, RuntimeHome *, input->classes.count);
     KeyedHome *table = NULL;
-    Buffer key = {0};
+    Buffer scratch = {0};
     for (size_t i = 0; i < input->classes.count; i++) {
         const InputClass *class = &input->classes.items[i];
         if (class->info) {
-            placement->of_class[i] = find_home(placement, &table, class, &key);
-            take_in(placement, placement->of_class[i], class);
+            placement->of_class[i] = take_in(placement, &table, class, plan->classes.items[i].uses, &scratch);
         }
     }
     HASH_CLEAR(hh, table);
-    buffer_finish(&key);
-    VEC_EACH(RuntimeHome *, each, &placement->homes) {
-        RuntimeHome *home = *each;
-        if (!embeds) {
-            home->package = span_of(PROBE_RUNTIME_PACKAGE);
-        } else if (!home->package.size) {
-            home->package =
-                span_of(arena_printf(arena, PROBE_RUNTIME_PACKAGE "/p%08x", span_hash(home->least_package)));
-        }
-        home->runtime_class =
-            span_of(arena_printf(arena, "%.*s" PROBE_RUNTIME_CLASS, SPAN_ARG(home->package)));
-    }
+    buffer_finish(&scratch);
 }
 
 void placement_finish(Placement *placement) {

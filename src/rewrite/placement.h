@@ -1,22 +1,30 @@
-/* Where each class finds the runtime. Every root of classes gets a copy in a package of its own, because any
- * JAR may be used as a module, and two modules cannot share a package. The libraries of a web or Spring Boot
- * application use the copy among its classes, since one loader serves them all. */
+/* Where each class finds the runtime. Every root of classes gets a copy, because any JAR may be used alone.
+ * The libraries of a web or Spring Boot application use the copy among its classes, since one loader serves
+ * them all. */
 #ifndef REWRITE_PLACEMENT_H
 #define REWRITE_PLACEMENT_H
 
-#include "resolve/input.h"
+#include "resolve/plan.h"
+
+/* A class that its home's loader can find, as far as choosing the copy's package goes. */
+typedef struct {
+    Span package;
+    bool has_probes;
+    bool is_versioned; /* it lies under META-INF/versions */
+} Resident;
 
 typedef struct {
     Archive *archive;
-    Span root;    /* empty, or a folder such as WEB-INF/classes/ */
-    Span package; /* of the copy */
-    Span runtime_class;
+    Span root;                         /* empty, or a folder such as WEB-INF/classes/ */
+    unsigned uses;                     /* the RuntimeUse bits of its classes */
+    Span runtime_class;                /* that new probes call */
+    VEC(Span) earlier_runtime_classes; /* that the probes of earlier runs call */
+    VEC(Resident) residents;
+    bool is_module;
     bool is_needed;          /* a class here has probes */
     bool is_changed;         /* by this run */
     bool has_word_list;      /* this run has seen to it */
     const InputClass *stray; /* a changed class of a package that the folder is inside of */
-    VEC(const InputClass *) modules;
-    Span least_package; /* of its classes; it names the copy */
 } RuntimeHome;
 
 typedef struct {
@@ -25,8 +33,8 @@ typedef struct {
     RuntimeHome **of_class; /* by the index in the input; NULL for an unreadable class */
 } Placement;
 
-/* Without `embeds`, every class calls the standalone runtime. */
-void placement_init(Placement *placement, const Input *input, bool embeds);
+/* Every home begins with the standalone runtime as its runtime_class. */
+void placement_init(Placement *placement, const Input *input, const Plan *plan);
 /* Whether the class comes from a folder such as classes/com, rather than classes. */
 bool placement_is_inside_package(const InputClass *class);
 void placement_finish(Placement *placement);

@@ -4,7 +4,7 @@
 #include "classfile/known_format.h"
 #include "rewrite/class_rewrite.h"
 #include "rewrite/earlier_probes.h"
-#include "rewrite/runtime_copy.h"
+#include "rewrite/runtime_install.h"
 #include "rewrite/word_lists.h"
 
 typedef struct {
@@ -121,36 +121,9 @@ static void report_newest_version(const Batch *batch, Findings *findings) {
     }
 }
 
-static bool needs_copy(const RuntimeHome *home) {
-    return home->is_changed ||
-           (home->is_needed && home->archive->kind == ARCHIVE_FOLDER && !runtime_copy_is_present(home));
-}
-
-static bool place_runtime(const Placement *placement, Codec *codec, Error *error) {
-    VEC_EACH(RuntimeHome *, home, &placement->homes) {
-        if (needs_copy(*home) && (*home)->stray) {
-            const InputClass *class = (*home)->stray;
-            error_format(error,
-                         "this is %.*s, so the folder is inside a package, where Java would not find the "
-                         "runtime; give the folder that the class path names",
-                         SPAN_ARG(class->info->name));
-            return archive_error_at(class->archive, class->entry, error);
-        }
-        if (needs_copy(*home) && !runtime_copy_declare(*home, codec, error)) {
-            return false;
-        }
-    }
-    VEC_EACH(RuntimeHome *, home, &placement->homes) {
-        if (needs_copy(*home) && !runtime_copy_install(*home, codec, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void report_modules(const Placement *placement, Findings *findings) {
     VEC_EACH(RuntimeHome *, home, &placement->homes) {
-        if ((*home)->is_needed && (*home)->modules.count) {
+        if ((*home)->is_needed && (*home)->is_module) {
             findings_add(findings, FINDING_MODULE_WITHOUT_RUNTIME,
                          "%s is a module; on the module path, it reaches the runtime only with "
                          "--add-reads ITS_NAME=ALL-UNNAMED",
@@ -179,10 +152,12 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
                    const Workers *workers, Findings *findings, Error *error) {
     *result = (RewriteResult){0};
     Placement placement;
-    placement_init(&placement, input, request->embeds_runtime);
+    placement_init(&placement, input, plan);
     Batch batch = {.workers = memory_zeroed(workers->count, sizeof(Worker))};
     list_tasks(&batch, input, plan, &placement);
+    Codec *codec = &batch.workers[0].codec;
     bool done = earlier_probes_match_plan(input, plan, request->embeds_runtime, error) &&
+                (!request->embeds_runtime || runtime_install_name_copies(&placement, codec, error)) &&
                 workers_run(workers, "Rewriting class", batch.tasks.count, run_task, &batch, error) &&
                 earlier_probes_were_complete(input, error);
     for (size_t i = 0; done && i < batch.tasks.count; i++) {
@@ -194,8 +169,7 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
     if (done && !request->embeds_runtime) {
         report_modules(&placement, findings);
     }
-    Codec *codec = &batch.workers[0].codec;
-    done = done && (!request->embeds_runtime || place_runtime(&placement, codec, error));
+    done = done && (!request->embeds_runtime || runtime_install_copies(&placement, input, codec, error));
     if (done) {
         word_lists_install(input, plan, &placement, codec);
     }

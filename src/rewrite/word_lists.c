@@ -14,6 +14,7 @@ static void install(RuntimeHome *home, Span list, Codec *codec) {
     Error damaged;
     if (!entry || !archive_read(home->archive, entry, codec, &storage, &earlier, &damaged) ||
         !span_equal(earlier, list)) {
+        archive_add_folders(home->archive, buffer_span(&name));
         archive_add(home->archive, buffer_span(&name), codec, list);
     }
     buffer_finish(&name);

@@ -60,7 +60,7 @@ def descriptions(path):
                 local_extra(e),
             )
             for e in jar.infolist()
-            if not e.filename.startswith("prfruntime/")
+            if "prfruntime" not in e.filename
         ]
 
 

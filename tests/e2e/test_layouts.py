@@ -144,7 +144,10 @@ def test_two_instrumented_modules_on_one_module_path(modules, tmp_path):
     for jar in modules.iterdir():
         prfinstrument(jar, jar, "-c", "/dev/stdin", "--strict", input=EVERYTHING)
     for jdk in MODULAR_JDKS:
-        assert_hello_runs_traced(tmp_path, "-p", "mods", "-m", "app/app.Main", jdk=jdk)
+        flags = "-Xlog:class+load:file=classes.log", "-p", "mods"
+        assert_hello_runs_traced(tmp_path, *flags, "-m", "app/app.Main", jdk=jdk)
+        # They share one runtime, though the first exports nothing.
+        assert (tmp_path / "classes.log").read_text().count("prfruntime.call.Recorder ") == 1
 
 
 @pytest.mark.parametrize("modules", ["explicit"], indirect=True)

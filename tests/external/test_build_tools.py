@@ -118,3 +118,13 @@ def test_spring_boot_with_every_library_traced_behind_a_launch_script(boot, tmp_
     (tmp_path / "in.jar").write_bytes(b"#!/bin/sh\nexit 0\n" + (boot / "target/greeter.jar").read_bytes())
     instrument(tmp_path / "in.jar", tmp_path / "out.jar", EVERYTHING, "--constructors")
     assert len(greet_three_times("out.jar", tmp_path)) > 10_000
+
+
+def test_a_quarkus_fast_jar_whose_loader_knows_only_the_packages_of_its_build(tmp_path):
+    project = shutil.copytree(ROOT / "tests/programs/quarkus", tmp_path / "project")
+    maven(project)
+    for rules in "shop.*,app,false", EVERYTHING:
+        instrument(project / "target/quarkus-app", tmp_path / "out", rules, "--layers", "all", "--locks")
+        result = default_jdk().java("-XX:TieredStopAtLevel=1", "-jar", "out/quarkus-run.jar", cwd=tmp_path)
+        assert "open" in result.stdout.splitlines() and "prf:" not in result.stderr
+        assert calls(tmp_path)["shop.Till.run(java.lang.String[])"] == (1, 0)

@@ -1,7 +1,6 @@
 /* Whatever reads as a class must write back as the same bytes, and still read as a marked class with probes.
  */
 #include "classfile/flow.h"
-#include "classfile/module_info.h"
 #include "fuzz.h"
 #include "resolve/path_words.h"
 #include "rewrite/class_rewrite.h"
@@ -81,7 +80,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         path_words_add_class(&words, &file);
         path_words_finish(&words);
         add_probes(&file, bytes, &arena);
-        module_info_export(&file, span_of("prfruntime/v1"), &error);
     }
     arena_finish(&arena);
     return 0;

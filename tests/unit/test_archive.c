@@ -210,6 +210,7 @@ static void replace(const Archive *holder, const char *name, const char *text) {
 }
 
 static void add(const char *name, const char *text) {
+    archive_add_folders(archive, span_of(name));
     archive_add(archive, span_of(name), &codec, span_of(text));
 }
 

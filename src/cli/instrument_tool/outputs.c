@@ -33,7 +33,7 @@ static bool belongs_to_patch(Span name) {
 }
 
 static bool is_runtime_jar(Span content) {
-    return is_jar_of(content, PROBE_RUNTIME_PACKAGE PROBE_RUNTIME_CLASS ".class", belongs_to_runtime);
+    return is_jar_of(content, PROBE_STANDALONE_CLASS ".class", belongs_to_runtime);
 }
 
 static bool is_jdk_patch(Span content) {
