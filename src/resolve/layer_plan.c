@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/java_name.h"
 #include "resolve/jdk.h"
+#include "resolve/layer_description.h"
 #include "resolve/selection.h"
 
 typedef struct {
@@ -75,7 +76,7 @@ static LayerProbe shape_of(const LayerPoint *point, MemberRef method) {
     descriptor_parse(&descriptor, method.descriptor);
     for (int position = 0; position < (int)descriptor.count; position++) {
         Span type = descriptor.parameters[position].type;
-        if (point->action == ACTION_HAND_OFF && is_task(type)) {
+        if ((point->traits & TRAIT_HAND_OFF) && is_task(type)) {
             probe.shape = SHAPE_REPLACING;
             probe.arguments[0] = position;
             break;
@@ -87,7 +88,7 @@ static LayerProbe shape_of(const LayerPoint *point, MemberRef method) {
     return probe;
 }
 
-/* Two lines, as Point.java reads them. `checked` is the type that the runtime must check, if any. */
+/* `checked` is the type that the runtime must check, if any. */
 static void add_alternative(Search *search, Candidate *candidate, const LayerPoint *point, Span owner,
                             Span checked) {
     LayerProbe shape = shape_of(point, candidate->method);
@@ -96,21 +97,13 @@ static void add_alternative(Search *search, Candidate *candidate, const LayerPoi
     }
     if (!search->text.size) {
         candidate->probe = shape;
-        PlannedPoint planned = {candidate->method, layer_names[point->layer], point->event_id, point->level};
+        PlannedPoint planned = {candidate->method, layer_table[point->layer].name, point->event_id,
+                                point->level};
         VEC_PUSH(&search->plan->points, planned);
     }
-    candidate->probe.masks_paths |= point->action == ACTION_SERVE || point->action == ACTION_LOOK_UP;
-    Buffer *text = &search->text;
-    buffer_printf(text, "%c,%04x:%04x:%c,%s,", point->level, point->event_id, layer_exit_event_id(point),
-                  point->action, layer_names[point->layer]);
-    if (point->label) {
-        buffer_text(text, point->label);
-    } else {
-        java_name_append_method(text, owner, candidate->method.name, candidate->method.descriptor);
-    }
-    buffer_u8(text, '\n');
-    java_name_append_class(text, checked);
-    buffer_u8(text, '\n');
+    candidate->probe.masks_paths |= point->masks_paths;
+    MemberRef shown = {owner, candidate->method.name, candidate->method.descriptor};
+    layer_description_append(&search->text, &(PointMatch){point, shown, checked, shape.arguments[0]});
     search->found |= 1U << point->layer;
 }
 
@@ -129,15 +122,14 @@ static void add_guesses(Search *search, Candidate *candidate, const LayerPoint *
 
 static void try_row(Search *search, Candidate *candidate, const LayerPoint *point) {
     const ClassNode *class = candidate->class;
-    /* The runtime follows only the JDK's own streams. */
-    bool is_for_jdk = point->layer == LAYER_IO || point->layer == LAYER_STDIO;
+    bool is_for_jdk = layer_table[point->layer].only_jdk_types;
     if ((is_for_jdk && !span_starts_with(class->name, "java")) ||
         layer_set_has(candidate->settled, point->layer)) {
         return;
     }
     for (Span types = span_of(point->types); types.size;) {
         Span name = find_type(search, class, span_take_until(&types, ' '));
-        if (name.size || (point->action == ACTION_START && !is_fully_known(search, class))) {
+        if (name.size || (point->fits_unknown_types && !is_fully_known(search, class))) {
             bool names_owner = candidate->place == AT_CALL && is_standard(class->name);
             add_alternative(search, candidate, point, names_owner || !name.size ? class->name : name,
                             (Span){0});
@@ -284,11 +276,11 @@ static bool plan_class(Search *search, ClassNode *class, Error *error) {
 }
 
 static void report_idle_layers(const Search *search) {
-    bool are_all = search->index->layers == (1U << LAYER_COUNT) - 1;
-    for (Layer layer = 0; layer < LAYER_TASK && !are_all; layer++) {
-        if (layer_set_has(search->index->layers & ~search->found, layer)) {
+    bool are_all = search->index->layers == layer_set_of_all();
+    for (Layer layer = 0; layer < layer_count && !are_all; layer++) {
+        if (!layer_table[layer].is_implied && layer_set_has(search->index->layers & ~search->found, layer)) {
             findings_add(search->selection->findings, FINDING_UNMATCHED_RULE,
-                         "the layer %s has no trace point in the input", layer_names[layer]);
+                         "the layer %s has no trace point in the input", layer_table[layer].name);
         }
     }
 }

@@ -1,59 +1,30 @@
 /* The function layers: which methods of the standard APIs are trace points, and what the runtime does there.
- */
+ * Only layer_table.c knows a layer by its name. CONTRIBUTING.md says how to add one. */
 #ifndef RESOLVE_LAYER_TABLE_H
 #define RESOLVE_LAYER_TABLE_H
 
 #include "base/span.h"
+#include "runtime_contract.h"
 
-typedef enum {
-    LAYER_WEB,
-    LAYER_JDBC,
-    LAYER_JNDI,
-    LAYER_JTA,
-    LAYER_JPA,
-    LAYER_JMS,
-    LAYER_MAIL,
-    LAYER_STDIO,
-    LAYER_IO,
-    LAYER_PROCESS,
-    LAYER_TASK, /* comes with the layers that have requests */
-    LAYER_COUNT,
-} Layer;
-
+/* An index into layer_table. */
+typedef unsigned Layer;
 /* A bit for each Layer. */
 typedef unsigned LayerSet;
 
-extern const char *const layer_names[LAYER_COUNT];
+enum { MOST_LAYERS = 31 };
+
+typedef struct {
+    const char *name;
+    unsigned traits;     /* the TRAIT_ bits that all of its points have */
+    LayerSet brings;     /* the layers that come with it */
+    bool is_implied;     /* it only comes with others, and --layers does not take its name */
+    bool only_jdk_types; /* a call on a type of the application's or a library's is no point */
+} LayerRow;
 
 typedef enum {
     IN_BODY, /* in the application's implementations of the method */
     AT_CALL, /* where the application calls it */
 } PointPlace;
-
-/* The letters reach the runtime (Point.java) and the trace. */
-typedef enum {
-    ACTION_TIME = '-',
-    ACTION_SERVE = 'w',     /* begins a request unless one is open; named by the receiver's class */
-    ACTION_LISTEN = 'l',    /* named by the receiver's class */
-    ACTION_CONSUME = 'm',   /* the same, and is a request of its own */
-    ACTION_START = 'P',     /* only makes the runtime start */
-    ACTION_RUN = 't',       /* continues the request that handed the receiver off */
-    ACTION_HAND_OFF = 'h',  /* the argument will run on another thread */
-    ACTION_FORK = 'H',      /* the receiver will */
-    ACTION_UNLINKED = 'u',  /* work goes to other threads, and is not followed */
-    ACTION_EXECUTE = 's',   /* named by its SQL: the argument, or what the receiver was prepared with */
-    ACTION_PREPARE = 'p',   /* the result stands for the argument's SQL */
-    ACTION_ADD_BATCH = 'a', /* adds the argument to the receiver's SQL; without one, clears it */
-    ACTION_CLOSE = 'c',     /* the receiver's SQL is needed no more */
-    ACTION_LOOK_UP = 'n',   /* named by the argument */
-    ACTION_ENTITY = 'e',    /* named by the argument's class, or the class that it is */
-    ACTION_PRINT = 'o',     /* only on System.out and System.err */
-    ACTION_TRANSFER = 'i',  /* only on a file or a socket */
-    ACTION_OPEN_FILE = 'F', /* the result leads to a file */
-    ACTION_OPEN_SOCKET = 'S',
-    ACTION_OPEN_URL = 'U', /* the result leads where the receiver's URL does */
-    ACTION_WRAP = 'W',     /* the result leads where the argument does */
-} PointAction;
 
 typedef struct {
     Layer layer;
@@ -62,19 +33,34 @@ typedef struct {
     const char *types;
     const char *signatures; /* name and descriptor, with * for any text */
     uint16_t event_id;      /* 0 for a point that leaves no event */
+
+    /* A row names these columns, and may leave out all but the level. */
     char level;
-    PointAction action;
-    const char *label; /* instead of the method's name, or NULL */
+    uint16_t exit_id;  /* if it is not event_id + 1 */
+    const char *label; /* what the views show in place of the method */
+    const char
+        *handler;    /* the name under which the runtime registers it; without one, a call is only timed */
+    unsigned traits; /* TRAIT_ bits */
+    Delegation delegation;   /* how a call that only passes on the open one is recognised */
+    unsigned outer_traits;   /* for DELEGATION_BY_TRAITS */
+    bool masks_paths;        /* the handler needs the path segments that the input spells */
+    bool fits_unknown_types; /* where a supertype is missing, the runtime need not check the receiver */
 } LayerPoint;
+
+extern const LayerRow layer_table[];
+extern const Layer layer_count;
 
 /* The first row that fits wins. */
 extern const LayerPoint layer_points[];
 extern const size_t layer_point_count;
 
-uint16_t layer_exit_event_id(const LayerPoint *point);
-
-/* "web,jdbc" or "all". On a failure, `unknown` is the name that is no layer. */
+/* Reads "web,jdbc" or "all". On a failure, `unknown` is the name that is no layer. */
 bool layer_set_parse(Span list, LayerSet *set, Span *unknown);
+bool layer_set_masks_paths(LayerSet set);
+
+static inline LayerSet layer_set_of_all(void) {
+    return (1U << layer_count) - 1;
+}
 
 static inline bool layer_set_has(LayerSet set, Layer layer) {
     return set >> layer & 1;

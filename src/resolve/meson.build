@@ -14,6 +14,7 @@ resolve = declare_dependency(
       'jdk_locks.c',
       'kotlin_inline.c',
       'lambdas.c',
+      'layer_description.c',
       'layer_index.c',
       'layer_plan.c',
       'layer_table.c',

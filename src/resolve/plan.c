@@ -23,15 +23,15 @@ ClassNeeds plan_needs(const PlanRequest *request) {
         .callee = layers || request->locks ? needs_callee : NULL,
         .context = request,
         .monitors = request->locks,
-        .path_words = layer_set_has(layers, LAYER_WEB) || layer_set_has(layers, LAYER_JNDI),
+        .path_words = layer_set_masks_paths(layers),
     };
 }
 
 static const char *name_built_ins(const PlanRequest *request, Arena *arena) {
     const char *names = request->locks ? "locks" : "";
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+    for (Layer layer = 0; layer < layer_count; layer++) {
         if (layer_set_has(request->layers->layers, layer)) {
-            names = arena_printf(arena, "%s%s%s", names, *names ? "," : "", layer_names[layer]);
+            names = arena_printf(arena, "%s%s%s", names, *names ? "," : "", layer_table[layer].name);
         }
     }
     return names;

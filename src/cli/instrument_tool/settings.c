@@ -12,10 +12,20 @@
 
 enum { MOST_JOBS = 256 };
 
-static int refuse_layer(Span name) {
+/* Fills `names` with what --layers takes, but for "all". */
+static void list_layers(const char **names) {
+    for (Layer layer = 0; layer < layer_count; layer++) {
+        if (!layer_table[layer].is_implied) {
+            *names++ = layer_table[layer].name;
+        }
+    }
+    *names = NULL;
+}
+
+static int refuse_layer(Span name, const char *const *layer_names) {
     Buffer known = {0};
-    for (Layer layer = 0; layer < LAYER_TASK; layer++) {
-        buffer_printf(&known, "%s, ", layer_names[layer]);
+    for (; *layer_names; layer_names++) {
+        buffer_printf(&known, "%s, ", *layer_names);
     }
     int status =
         message_usage("'%.*s' is no layer; --layers takes %sor all", SPAN_ARG(name), buffer_string(&known));
@@ -25,9 +35,12 @@ static int refuse_layer(Span name) {
 
 static bool read_command_line(Settings *settings, int argc, char **argv, bool *version, int *status) {
     const char *layers = NULL;
+    const char *layer_names[MOST_LAYERS + 1];
+    list_layers(layer_names);
     const Option options[] = {
         {"config", 'c', OPTION_TEXT, &settings->config, "FILE", "the rules (default ./userprf.cfg)", NULL},
-        {"layers", 0, OPTION_TEXT, &layers, "LIST", "built-in trace points: web,jdbc,... or all", NULL},
+        {"layers", 0, OPTION_TEXT, &layers, "LIST", "built-in trace points, with commas between; or all",
+         layer_names},
         {"locks", 0, OPTION_FLAG, &settings->locks, NULL, "profile locks and monitors", NULL},
         {"jdk-patch", 0, OPTION_TEXT, &settings->jdk_patch, "JAR",
          "only write a patch for the JDK's own locks", NULL},
@@ -66,7 +79,7 @@ static bool read_command_line(Settings *settings, int argc, char **argv, bool *v
     }
     Span unknown;
     if (layers && !layer_set_parse(span_of(layers), &settings->layers, &unknown)) {
-        *status = refuse_layer(unknown);
+        *status = refuse_layer(unknown, layer_names);
         return false;
     }
     settings->in = line.operand_count > 0 ? line.operands[0] : NULL;

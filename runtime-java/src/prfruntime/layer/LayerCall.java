@@ -1,62 +1,61 @@
 package prfruntime.layer;
 
 import prfruntime.call.Frame;
-import prfruntime.call.Request;
 import prfruntime.call.Token;
 
-/** An open call of a layer, and its token. */
-public final class LayerCall extends Token {
-    private final Layers layers;
-    final Point point;
-    /** Of its thread's innermost call. */
-    final Object[] holder;
-    final LayerCall outer;
-    /** The request that the thread works for meanwhile, or null. */
-    Request request;
-    /** That request began on this thread, and did not come with a task. */
-    boolean isUnderRoot;
-    Object receiver;
-    String text;
-    /** Null if the call is not recorded. */
+/** An open call at a point, and its token. A family that must remember more about a call extends it. */
+public class LayerCall extends Token {
+    public final Point point;
+    /** The open call of any layer that this one is inside of, or null. */
+    public final LayerCall outer;
+    /** It is null in a static method, in a lambda's body, and once the call has ended. */
+    public Object receiver;
+    /** The request that the thread works for during this call, or null. */
+    public RequestPart request;
+    /** Whether that request began on this thread, and did not come with a task. */
+    public boolean isUnderRoot;
+    /** Whether the call is where its part of the request begins, which the trace then says. */
+    public boolean ownsRequest;
+    /** Whether the call is inside an {@link Accessor}, where no probe may begin another. */
+    protected boolean isAsking;
+
+    /** Holds the innermost open call of this call's thread. */
+    Object[] holder;
+    /** It is null if the call is not recorded. */
     Frame frame;
-    /** Of a hand-off: what is passed on in place of the task. */
-    Object replacement;
-    /** Of a request's first servlet or filter. */
-    Frame requestFrame;
-    String endpoint;
-    Object httpRequest;
-    Object httpResponse;
-    /** It is inside the application's accessors, where no other layer call may begin. */
-    boolean isAsking;
     boolean hasEnded;
 
-    LayerCall(Layers layers, Point point, Object[] holder, LayerCall outer, Object receiver) {
-        this.layers = layers;
+    public LayerCall(Point point, LayerCall outer, Object receiver) {
         this.point = point;
-        this.holder = holder;
         this.outer = outer;
         this.receiver = receiver;
         request = outer == null ? null : outer.request;
         isUnderRoot = outer != null && outer.isUnderRoot;
     }
 
-    /** Gives what to pass in place of the task that this call hands off. */
-    public Object replace(Object task) {
-        return replacement != null ? replacement : task;
+    /** Gives what the application's call gets in place of its first argument. */
+    public Object replace(Object argument) {
+        return argument;
     }
 
+    /**
+     * Runs after the call's exit is recorded, or when its beginning has failed. {@code thrown} is null after
+     * a normal end, and {@code result} is null unless the call returned an object to its site.
+     */
+    protected void ended(Object result, Throwable thrown) {}
+
     @Override
-    public void exit(int line) {
+    public final void exit(int line) {
         end(null, line, null);
     }
 
     @Override
-    public void end(Object result) {
+    public final void end(Object result) {
         end(result, 0, null);
     }
 
     @Override
-    public void fail(Throwable thrown) {
+    public final void fail(Throwable thrown) {
         end(null, 0, thrown);
     }
 
@@ -67,13 +66,14 @@ public final class LayerCall extends Token {
             } else {
                 Token.exitIfBegun(frame, line);
             }
-            layers.end(this, result, thrown);
+            ended(result, thrown);
         } catch (VirtualMachineError | LinkageError | RuntimeException failure) {
             // The outcome of the application's call comes first.
         } finally {
-            // The token stays in a local of the application's method.
             hasEnded = true;
-            receiver = replacement = httpRequest = httpResponse = null;
+            holder[0] = outer;
+            // The token stays in a local of the application's method, and must keep nothing alive.
+            receiver = null;
         }
     }
 }

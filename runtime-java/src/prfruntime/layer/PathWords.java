@@ -16,13 +16,13 @@ import prfruntime.util.WeakIdentityMap;
  * The path segments that the application spells. prfinstrument leaves their sorted hashes in a resource; see
  * src/resolve/path_words.h. JARs that were rewritten apart each have their own.
  */
-final class PathWords {
+final class PathWords implements Paths.Vocabulary {
     private static final String RESOURCE = "META-INF/prfinstrument/path-words";
 
     private final WeakIdentityMap<long[][]> listsByLoader = new WeakIdentityMap<>();
 
-    /** {@code receiver} is the object whose method is traced, or null. */
-    boolean spells(String word, Object receiver) {
+    @Override
+    public boolean spells(String word, Object receiver) {
         long hash = TextHash.of(word);
         ClassLoader own = receiver == null ? null : receiver.getClass().getClassLoader();
         // A container's filter may come first, and only the thread's loader then sees the application.

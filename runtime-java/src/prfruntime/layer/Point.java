@@ -1,87 +1,95 @@
 package prfruntime.layer;
 
+import java.util.Arrays;
 import java.util.concurrent.ConcurrentHashMap;
+import prfruntime.contract.Delegation;
+import prfruntime.contract.PointField;
+import prfruntime.file.PointKeys;
 import prfruntime.util.Types;
 
-/**
- * One place of a layer in the application. Its description has two lines for each thing that the place may
- * turn out to be, and a last line with the method that it is in:
- *
- * <pre>
- * A,8c22:8c23:-,jdbc,java.sql.Connection.commit()     level, event IDs, action, layer, label
- * java.sql.Connection                                 what the receiver must be; empty if that is known
- * com.sample.Orders.save(int):42
- * </pre>
- */
-final class Point {
-    // The actions; see src/resolve/layer_table.h.
-    static final char SERVE = 'w';
-    static final char LISTEN = 'l';
-    static final char CONSUME = 'm';
-    static final char START = 'P';
-    static final char RUN = 't';
-    static final char HAND_OFF = 'h';
-    static final char FORK = 'H';
-    static final char UNLINKED = 'u';
-    static final char EXECUTE = 's';
-    static final char PREPARE = 'p';
-    static final char ADD_BATCH = 'a';
-    static final char CLOSE = 'c';
-    static final char LOOK_UP = 'n';
-    static final char ENTITY = 'e';
-    static final char PRINT = 'o';
-    static final char TRANSFER = 'i';
-    static final char OPEN_FILE = 'F';
-    static final char OPEN_SOCKET = 'S';
-    static final char OPEN_URL = 'U';
-    static final char WRAP = 'W';
-
-    private static final int ACTION_INDEX = "A,8c22:8c23:".length();
-
-    final char action;
+/** A row of the table of layers, at one site in the application. */
+public final class Point {
+    /** The declared type of the first argument, or an empty string. */
+    public final String argumentType;
+    final Handler handler;
     final boolean leavesEvents;
-    final boolean opensStream;
-    /** It is a read or a write, of which the outermost counts. */
-    final boolean transfers;
-    /** It notes something about a task or its result, which a wrapper's own call does not. */
-    final boolean marksObjects;
-    /** It leads into a client of a database, broker or mail server, and not back into the application. */
-    final boolean callsDriver;
-    final String layer;
-    final String label;
-    /** The label without class and parameters. */
-    final String name;
+    final int traits;
+    /** The application's method and line, or an empty string. */
     final String site;
+    /** The point to try next at this site, or null. */
     final Point alternative;
-    private final String receiverType;
-    private final String head;
-    private final String prefix;
-    private final String plainProbe;
-    private final ConcurrentHashMap<String, String> probes = new ConcurrentHashMap<>(2);
+    /** The first line of its keys in the trace. */
+    final String head;
+    /** Whether the trace has its traits. */
+    volatile boolean isDeclared;
 
-    Point(String description) {
-        int headEnd = description.indexOf('\n');
-        int typeEnd = description.indexOf('\n', headEnd + 1);
-        int layerEnd = description.indexOf(',', ACTION_INDEX + 2);
-        action = description.charAt(ACTION_INDEX);
-        opensStream = action == OPEN_FILE || action == OPEN_SOCKET || action == OPEN_URL || action == WRAP;
-        marksObjects =
-            opensStream || action == PREPARE || action == HAND_OFF || action == FORK || action == RUN;
-        leavesEvents = !description.startsWith("0000", 2);
-        transfers = action == TRANSFER || (action == OPEN_URL && leavesEvents);
-        layer = description.substring(ACTION_INDEX + 2, layerEnd).intern();
-        callsDriver =
-            action != CONSUME && (layer.equals("jdbc") || layer.equals("jms") || layer.equals("mail"));
-        label = description.substring(layerEnd + 1, headEnd);
-        int nameEnd = label.indexOf('(') < 0 ? label.length() : label.indexOf('(');
-        name = label.substring(label.lastIndexOf('.', nameEnd) + 1, nameEnd).intern();
-        receiverType = description.substring(headEnd + 1, typeEnd);
-        site = description.substring(description.lastIndexOf('\n') + 1);
-        head = description.substring(0, headEnd + 1);
-        prefix = head + site + "\n";
-        plainProbe = prefix.intern();
-        alternative =
-            description.indexOf('\n', typeEnd + 1) < 0 ? null : new Point(description.substring(typeEnd + 1));
+    private final String layer;
+    private final String name;
+    private final int delegation;
+    private final int outerTraits;
+    private final String receiverType;
+    private final String probeWithoutText;
+    private final ConcurrentHashMap<String, String> probesByText = new ConcurrentHashMap<>(2);
+
+    private Point(String[] fields, String site, Point alternative) {
+        this.site = site;
+        this.alternative = alternative;
+        handler = Handler.named(fields[PointField.HANDLER]);
+        traits = number(fields[PointField.TRAITS]);
+        delegation = number(fields[PointField.DELEGATION]);
+        outerTraits = number(fields[PointField.OUTER_TRAITS]);
+        receiverType = fields[PointField.RECEIVER_TYPE];
+        argumentType = fields[PointField.ARGUMENT_TYPE].intern();
+        // These two are compared by identity.
+        layer = fields[PointField.LAYER].intern();
+        name = fields[PointField.NAME].intern();
+        int entryId = number(fields[PointField.ENTRY_ID]);
+        leavesEvents = entryId != 0;
+        head = PointKeys.head(fields[PointField.LEVEL].charAt(0), entryId, number(fields[PointField.EXIT_ID]),
+                              layer, fields[PointField.LABEL], traits);
+        probeWithoutText = (head + site + "\n").intern();
+    }
+
+    /** Gives a site's first point, or null if the description is not of the form in {@link PointField}. */
+    static Point parse(String description) {
+        String[] fields = description.split(PointField.END, -1);
+        if (fields.length % PointField.COUNT != 1) {
+            return null;
+        }
+        Point first = null;
+        try {
+            for (int end = fields.length - 1; end > 0; end -= PointField.COUNT) {
+                String[] own = Arrays.copyOfRange(fields, end - PointField.COUNT, end);
+                first = new Point(own, fields[fields.length - 1], first);
+            }
+            return first;
+        } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
+            return null;
+        }
+    }
+
+    /** Makes a point of level A that no probe describes, because a handler records it by itself. */
+    public static Point withoutSite(String layer, int entryId, int exitId, String label, int traits) {
+        String[] fields = new String[PointField.COUNT];
+        Arrays.fill(fields, "");
+        fields[PointField.LEVEL] = "A";
+        fields[PointField.ENTRY_ID] = Integer.toHexString(entryId);
+        fields[PointField.EXIT_ID] = Integer.toHexString(exitId);
+        fields[PointField.LAYER] = layer;
+        fields[PointField.LABEL] = fields[PointField.NAME] = label;
+        fields[PointField.TRAITS] = Integer.toHexString(traits);
+        fields[PointField.DELEGATION] = Integer.toHexString(Delegation.NEVER);
+        fields[PointField.OUTER_TRAITS] = "0";
+        return new Point(fields, "", null);
+    }
+
+    private static int number(String hexadecimal) {
+        return Integer.parseUnsignedInt(hexadecimal, 16);
+    }
+
+    /** Whether it has any of these traits. */
+    public boolean has(int anyTraits) {
+        return (traits & anyTraits) != 0;
     }
 
     boolean accepts(Object receiver) {
@@ -89,19 +97,36 @@ final class Point {
             (receiver != null && Types.namesOf(receiver.getClass()).contains(receiverType));
     }
 
-    /** What the recorder knows this place by, when the call has that text. */
+    /** Whether a call here only passes on the thread's open call, which may be null. */
+    boolean isDelegation(Object receiver, LayerCall open) {
+        if (open == null || open.point.layer != layer) {
+            return false;
+        }
+        switch (delegation) {
+        case Delegation.BY_NAME:
+            return open.point.name == name;
+        case Delegation.BY_NAME_AND_RECEIVER:
+            return open.point.name == name && open.receiver == receiver;
+        case Delegation.BY_TRAITS:
+            return open.point.has(outerTraits);
+        default:
+            return false;
+        }
+    }
+
+    /** Gives the string that the recorder knows this point by, for a call with that text or with null. */
     String probe(String text, TextBudget budget) {
-        String probe = text == null ? plainProbe : probes.get(text);
+        String probe = text == null ? probeWithoutText : probesByText.get(text);
         if (probe != null) {
             return probe;
         }
         String kept = budget.admit(text);
-        probe = probes.get(kept);
+        probe = probesByText.get(kept);
         if (probe == null) {
-            // Without its place, the call still counts for its text.
-            boolean hasPlace = site.isEmpty() || budget.admitsPlace(kept);
-            probe = (hasPlace ? prefix : head.concat("\n")).concat(kept).intern();
-            probes.put(kept, probe);
+            // Without its site, the call still counts for its text.
+            boolean keepsSite = site.isEmpty() || budget.admitsSite(kept);
+            probe = (keepsSite ? probeWithoutText : head.concat("\n")).concat(kept).intern();
+            probesByText.put(kept, probe);
         }
         return probe;
     }

@@ -1,7 +1,7 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
-import static prfruntime.layer.SqlTokens.*;
-import static prfruntime.layer.SqlWords.*;
+import static prfruntime.layer.sql.SqlTokens.*;
+import static prfruntime.layer.sql.SqlWords.*;
 
 import java.util.function.Supplier;
 

@@ -1,6 +1,6 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
-import static prfruntime.layer.Dialect.*;
+import static prfruntime.layer.sql.Dialect.*;
 
 import java.util.Arrays;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
-import static prfruntime.layer.SqlLexer.*;
+import static prfruntime.layer.sql.SqlLexer.*;
 
 /** A cursor over the tokens of SQL whose characters {@link SqlLexer} has classified. */
 final class SqlTokens {

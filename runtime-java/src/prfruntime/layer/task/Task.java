@@ -1,13 +1,18 @@
-package prfruntime.layer;
+package prfruntime.layer.task;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import prfruntime.call.Request;
 import prfruntime.call.Token;
+import prfruntime.layer.LayerCall;
+import prfruntime.layer.Layers;
+import prfruntime.layer.RequestPart;
 
 /**
  * Runs the application's task as part of a request. It is called through whichever interface the task was
@@ -15,6 +20,9 @@ import prfruntime.call.Token;
  */
 @SuppressWarnings("unchecked")
 abstract class Task {
+    static final String COLLECTION = "java.util.Collection";
+
+    // The methods through which a task can be called.
     private static final int RUN = 0;
     private static final int CALL = 1;
     private static final int GET = 2;
@@ -25,17 +33,35 @@ abstract class Task {
 
     private final Layers layers;
     private final Object task;
-    private final Request request;
+    private final RequestPart request;
 
-    Task(Layers layers, Object task, Request request) {
+    Task(Layers layers, Object task, RequestPart request) {
         this.layers = layers;
         this.task = task;
         this.request = request;
     }
 
+    /** Gives a wrapper of the declared type. For a collection, it gives a list of wrapped Callables. */
+    static Object wrap(Layers layers, Object task, String declaredType, RequestPart request) {
+        switch (declaredType) {
+        case COLLECTION:
+            List<Object> wrapped = new ArrayList<>();
+            for (Object each : (Collection<?>)task) {
+                wrapped.add(each == null ? null : new Unary(layers, each, request));
+            }
+            return wrapped;
+        case "java.lang.Runnable":
+            return new Plain(layers, task, request);
+        case "java.util.function.BiFunction":
+            return new Binary(layers, task, request);
+        default:
+            return new Unary(layers, task, request);
+        }
+    }
+
     /** {@code E} lets a checked exception through as it is. */
     final <E extends Throwable> Object perform(int method, Object first, Object second) throws E {
-        LayerCall call = layers.beginTask(task, request);
+        LayerCall call = RunHandler.beginWrapped(layers, task, request);
         Object result = null;
         try {
             if (method == RUN) {
@@ -65,7 +91,7 @@ abstract class Task {
         return result;
     }
 
-    /** A future's text shows its task's. */
+    /** The text of a future includes that of its task, and must not show the wrapper. */
     @Override
     public final String toString() {
         return task.toString();
@@ -87,7 +113,7 @@ abstract class Task {
      * own. So it has no interface that the lambda lacks.
      */
     static final class Plain extends Task implements Runnable {
-        Plain(Layers layers, Object task, Request request) {
+        Plain(Layers layers, Object task, RequestPart request) {
             super(layers, task, request);
         }
 
@@ -100,7 +126,7 @@ abstract class Task {
     static final class Unary extends Task implements Callable<Object>, Supplier<Object>,
                                                      Function<Object, Object>, Consumer<Object>,
                                                      BiConsumer<Object, Object> {
-        Unary(Layers layers, Object task, Request request) {
+        Unary(Layers layers, Object task, RequestPart request) {
             super(layers, task, request);
         }
 
@@ -130,9 +156,9 @@ abstract class Task {
         }
     }
 
-    /** Apart, because no class can be both a Function and a BiFunction. */
+    /** It is a class of its own, because no class can be both a Function and a BiFunction. */
     static final class Binary extends Task implements BiFunction<Object, Object, Object> {
-        Binary(Layers layers, Object task, Request request) {
+        Binary(Layers layers, Object task, RequestPart request) {
             super(layers, task, request);
         }
 

@@ -1,4 +1,4 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -12,7 +12,7 @@ final class Statements {
 
     static final class Masked {
         final String sql;
-        /** Null if every dialect gives this text. */
+        /** It is null if every dialect gives this text. */
         final Dialect dialect;
         final String text;
 
@@ -35,12 +35,12 @@ final class Statements {
         if (sql.length() > LONGEST_REMEMBERED) {
             return SqlMask.mask(sql, dialect);
         }
-        int place = sql.hashCode() & (recent.length - 1);
-        Masked known = recent[place];
+        int slot = sql.hashCode() & (recent.length - 1);
+        Masked known = recent[slot];
         if (known == null || !sql.equals(known.sql) ||
             (known.dialect != null && known.dialect != dialect.get())) {
             String text = SqlMask.mask(sql, dialect);
-            recent[place] = known = new Masked(sql, dialect.answer, text);
+            recent[slot] = known = new Masked(sql, dialect.answer, text);
         }
         return known.text;
     }
@@ -57,7 +57,7 @@ final class Statements {
         }
     }
 
-    /** Null clears the batch. */
+    /** Clears the batch if {@code sql} is null. */
     void addToBatch(Object statement, String sql) {
         if (sql == null) {
             batches.remove(statement);
@@ -74,7 +74,7 @@ final class Statements {
         }
     }
 
-    /** What an execution without SQL of its own runs. */
+    /** Gives the text of an execution that has no SQL among its arguments. */
     String toExecute(Object statement, boolean isBatch) {
         Set<String> batch = isBatch ? batches.remove(statement) : null;
         if (batch == null) {

@@ -1,6 +1,7 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
 import java.util.TreeMap;
+import prfruntime.layer.TextHash;
 
 /**
  * Masked SQL as it is written. It folds the lists whose length depends on the data: the rows after {@code

@@ -1,10 +1,15 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
 import java.lang.ref.WeakReference;
 import java.util.function.Supplier;
+import prfruntime.layer.Accessor;
 
 /** Learns a connection's dialect from its metadata, which pools and other wrappers pass on. */
 final class Dialects {
+    static final Accessor CONNECTION = new Accessor("java.sql.Statement", "getConnection");
+    static final Accessor METADATA = new Accessor("java.sql.Connection", "getMetaData");
+    static final Accessor PRODUCT = new Accessor("java.sql.DatabaseMetaData", "getDatabaseProductName");
+
     static final class Known extends WeakReference<Object> {
         final Dialect dialect;
 
@@ -26,7 +31,7 @@ final class Dialects {
         @Override
         public Dialect get() {
             if (answer == null) {
-                Object connection = Accessor.CONNECTION.of(connectionOrStatement);
+                Object connection = CONNECTION.of(connectionOrStatement);
                 answer = of(connection != null ? connection : connectionOrStatement);
             }
             return answer;
@@ -37,15 +42,15 @@ final class Dialects {
     private final Known[] recent = new Known[64];
 
     Dialect of(Object connection) {
-        int place = System.identityHashCode(connection) & (recent.length - 1);
-        Known known = recent[place];
+        int slot = System.identityHashCode(connection) & (recent.length - 1);
+        Known known = recent[slot];
         if (known != null && connection != null && known.get() == connection) {
             return known.dialect;
         }
-        String product = (String)Accessor.PRODUCT.of(Accessor.METADATA.of(connection));
+        String product = (String)PRODUCT.of(METADATA.of(connection));
         Dialect dialect = Dialect.of(product);
         if (product != null) {
-            recent[place] = new Known(connection, dialect);
+            recent[slot] = new Known(connection, dialect);
         }
         return dialect;
     }

@@ -1,4 +1,4 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
 import java.util.HashMap;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -8,14 +8,14 @@ import prfruntime.util.WeakIdentityMap;
  * The SQL of the prepared statements that are open.
  *
  * <p>Most are prepared, run and closed by one thread within microseconds. A weak map would hand each of them
- * to the collector, which then pauses for hundreds of milliseconds. So they begin in a few places that belong
+ * to the collector, which then pauses for hundreds of milliseconds. So they begin in a few slots that belong
  * to their thread, and only one that is pushed out while still open moves to the map.
  */
 final class PreparedTexts {
     static final String UNKNOWN = "(unknown)";
 
     private static final int GROUPS = 64;
-    private static final int GROUP_PLACES = 8;
+    private static final int GROUP_SLOTS = 8;
     /** Keeps the groups on cache lines of their own. */
     private static final int GROUP_STRIDE = 32;
 
@@ -34,22 +34,22 @@ final class PreparedTexts {
     void put(Object statement, String sql) {
         int group = ownGroup();
         Entry entry = new Entry(statement, sql);
-        for (int place = group; place < group + GROUP_PLACES; place++) {
-            Entry old = recent.get(place);
-            if ((old == null || old.get() == statement) && recent.compareAndSet(place, old, entry)) {
+        for (int slot = group; slot < group + GROUP_SLOTS; slot++) {
+            Entry old = recent.get(slot);
+            if ((old == null || old.get() == statement) && recent.compareAndSet(slot, old, entry)) {
                 return;
             }
         }
         lasting.put(statement, sql);
-        for (int place = group; place < group + GROUP_PLACES; place++) {
-            moveToMap(place, recent.get(place));
+        for (int slot = group; slot < group + GROUP_SLOTS; slot++) {
+            moveToMap(slot, recent.get(slot));
         }
     }
 
     String get(Object statement) {
         int group = ownGroup();
-        for (int place = group; place < group + GROUP_PLACES; place++) {
-            Entry entry = recent.get(place);
+        for (int slot = group; slot < group + GROUP_SLOTS; slot++) {
+            Entry entry = recent.get(slot);
             if (entry != null && entry.get() == statement) {
                 return entry.sql;
             }
@@ -60,9 +60,9 @@ final class PreparedTexts {
 
     void remove(Object statement) {
         int group = ownGroup();
-        for (int place = group; place < group + GROUP_PLACES; place++) {
-            Entry entry = recent.get(place);
-            if (entry != null && entry.get() == statement && recent.compareAndSet(place, entry, null)) {
+        for (int slot = group; slot < group + GROUP_SLOTS; slot++) {
+            Entry entry = recent.get(slot);
+            if (entry != null && entry.get() == statement && recent.compareAndSet(slot, entry, null)) {
                 return;
             }
         }
@@ -72,10 +72,10 @@ final class PreparedTexts {
     /** Another thread prepared it, or no probe saw that. Either way, the map has the answer next time. */
     private String findAnywhere(Object statement) {
         for (int group = 0; group < recent.length(); group += GROUP_STRIDE) {
-            for (int place = group; place < group + GROUP_PLACES; place++) {
-                Entry entry = recent.get(place);
+            for (int slot = group; slot < group + GROUP_SLOTS; slot++) {
+                Entry entry = recent.get(slot);
                 if (entry != null && entry.get() == statement) {
-                    moveToMap(place, entry);
+                    moveToMap(slot, entry);
                     return entry.sql;
                 }
             }
@@ -88,10 +88,10 @@ final class PreparedTexts {
     }
 
     /** The map first, so that the statement can be found at every moment. */
-    private void moveToMap(int place, Entry entry) {
+    private void moveToMap(int slot, Entry entry) {
         if (entry != null) {
             lasting.put(entry.get(), entry.sql);
-            recent.compareAndSet(place, entry, null);
+            recent.compareAndSet(slot, entry, null);
         }
     }
 

@@ -1,4 +1,4 @@
-package prfruntime.layer;
+package prfruntime.layer.io;
 
 import java.net.URL;
 import java.net.URLConnection;
@@ -24,7 +24,7 @@ final class Streams extends ClassValue<String> {
         opened.put(stream, medium);
     }
 
-    /** Null if it leads elsewhere, or was wrapped where there is no probe. */
+    /** Gives null if the stream leads elsewhere, or was wrapped where there is no probe. */
     String mediumOf(Object stream) {
         String medium = stream == null ? NEITHER : get(stream.getClass());
         if (medium == BY_PROTOCOL) {
@@ -64,7 +64,7 @@ final class Streams extends ClassValue<String> {
             name.startsWith("java.io.CharArray")) {
             return NEITHER;
         }
-        // Before files: in Java 8, a socket's streams extend a file's.
+        // Sockets come first, because in Java 8 a socket's streams extend a file's.
         if (name.contains("Socket") || name.contains("Datagram")) {
             return SOCKET;
         }

@@ -1,4 +1,4 @@
-package prfruntime.layer;
+package prfruntime.layer.sql;
 
 /**
  * The rules by which a database tells values from names. A rule may hold always, or only sometimes: in some

@@ -1,0 +1,29 @@
+package prfruntime.layer;
+
+import prfruntime.call.Request;
+
+/** The root of a request, or one of its hand-offs together with the task that it leads to. */
+public final class RequestPart extends Request {
+    /** What the family that began the request keeps about it, or null. All parts share it. */
+    public final Object details;
+    private final RequestPart root;
+    private int handOffs;
+
+    RequestPart(TraceContext context, long number, String path, Object details) {
+        super(context.traceHigh, context.traceLow, number, context.parentSpan, path);
+        this.details = details;
+        root = this;
+    }
+
+    private RequestPart(RequestPart root, int handOff) {
+        super(root, handOff);
+        details = root.details;
+        this.root = root;
+    }
+
+    public RequestPart nextHandOff() {
+        synchronized (root) {
+            return new RequestPart(root, ++root.handOffs);
+        }
+    }
+}
