@@ -1,21 +1,14 @@
 #include "rewrite/runtime_calls.h"
 
-#define OBJECT "Ljava/lang/Object;"
+#include "runtime_contract.h"
 
 static const struct {
     const char *name, *descriptor;
 } signatures[CALL_COUNT] = {
-    [CALL_ENTER] = {"enter", "(Ljava/lang/String;)Ljava/lang/Object;"},
-    [CALL_EXIT] = {"exit", "(Ljava/lang/Object;I)V"},
-    [CALL_FAIL] = {"fail", "(Ljava/lang/Throwable;Ljava/lang/Object;)V"},
-    [CALL_DELEGATE] = {"delegate", "(Ljava/lang/Object;Ljava/lang/String;)V"},
-    [CALL_RESUME] = {"resume", "(Ljava/lang/Object;)V"},
-    [CALL_BEGIN] = {"begin", "(" OBJECT OBJECT OBJECT "Ljava/lang/String;)" OBJECT},
-    [CALL_REPLACE] = {"replace", "(" OBJECT OBJECT ")" OBJECT},
-    [CALL_END] = {"end", "(" OBJECT OBJECT ")V"},
-    [CALL_LOCK] = {"lock", "(" OBJECT "Ljava/lang/String;)" OBJECT},
-    [CALL_LOCK_BIN] = {"lockBin", "(" OBJECT OBJECT "Ljava/lang/String;)" OBJECT},
-    [CALL_LOCKED] = {"locked", "(" OBJECT "I)V"},
+    [CALL_ENTER] = {PROBE_ENTER},       [CALL_EXIT] = {PROBE_EXIT},     [CALL_FAIL] = {PROBE_FAIL},
+    [CALL_DELEGATE] = {PROBE_DELEGATE}, [CALL_RESUME] = {PROBE_RESUME}, [CALL_BEGIN] = {PROBE_BEGIN},
+    [CALL_REPLACE] = {PROBE_REPLACE},   [CALL_END] = {PROBE_END},       [CALL_LOCK] = {PROBE_LOCK},
+    [CALL_LOCK_BIN] = {PROBE_LOCK_BIN}, [CALL_LOCKED] = {PROBE_LOCKED},
 };
 
 static const char *const class_names[KNOWN_COUNT] = {

@@ -125,9 +125,7 @@ def test_a_further_copy_loads_only_its_first_classes(uses, tmp_path):
     loaded = default_jdk().java("-verbose:class", "-cp", path, "Main", *names, cwd=tmp_path).stdout
 
     for name in names[1:]:
-        assert set(re.findall(rf"{name}\.prfruntime\S*\$(\w+) ", loaded)) == {
-            *("Errand", "Prf", "Startup", "Notices")
-        }
+        assert set(re.findall(rf"{name}\.prfruntime\S*\$(\w+) ", loaded)) == {"Prf", "Notices"}
     assert calls(tmp_path) == {f"{name}.Use.run()": (1, 0) for name in names}
 
 

@@ -1,6 +1,5 @@
 package prfruntime.v1;
 
-import java.util.Map;
 import java.util.function.BiFunction;
 import prfruntime.contract.Part;
 import prfruntime.util.Warning;
@@ -12,7 +11,6 @@ import prfruntime.util.Warning;
 public final class JdkProbes {
     /** It is bound last, and so tells that the patch has started. */
     private static volatile BiFunction<Object[], String, Object> lockBin;
-    private static PartLoader runtime;
 
     private JdkProbes() {}
 
@@ -24,16 +22,16 @@ public final class JdkProbes {
     /** The first thing that the launcher does. */
     @SuppressWarnings("unchecked")
     public static synchronized void launch() {
-        if (runtime != null) {
+        if (Prf.runtime != null) {
             return;
         }
         JdkBuild.requireBuild();
-        runtime = new PartLoader();
+        Prf.adopt(new PartLoader());
         try {
-            if (Prf.bind(Part.CORE, runtime.apply(Part.CORE, new Startup(Part.CORE)))) {
-                Map<String, Object> operations = runtime.apply(Part.PATCH, new Startup(Part.PATCH));
-                Prf.bind(Part.LOCK, operations);
-                lockBin = (BiFunction<Object[], String, Object>)operations.get("lockBin");
+            Startup code = new Startup(Part.PATCH, null);
+            if (Prf.bind(Part.CORE, code) && Prf.bind(Part.PATCH, code)) {
+                lockBin =
+                    (BiFunction<Object[], String, Object>)Prf.runtime.apply(Part.PATCH, null).get("lockBin");
             }
         } catch (RuntimeException | LinkageError | OutOfMemoryError failure) {
             Warning.print("the JDK patch is off", failure);
@@ -43,7 +41,7 @@ public final class JdkProbes {
     /** Gives the patch's runtime, or null if it is of another build. */
     public static synchronized Object runtimeFor(String build) {
         launch();
-        return build.equals(Startup.BUILD) ? runtime : null;
+        return build.equals(Prf.BUILD) ? Prf.runtime : null;
     }
 
     public static Object lock(Object lock, String point) {

@@ -9,13 +9,12 @@ import java.util.function.Function;
 enum Host implements Function<String, Object> {
     INSTANCE;
 
-    volatile Object runtime;
     /** Keeps the notice posted that names this class. */
     Object notice;
 
-    /** Gives null unless this copy is a host, and of that build. */
+    /** Gives null unless this copy has a runtime, and is of that build. */
     @Override
     public Object apply(String build) {
-        return build.equals(Startup.BUILD) ? runtime : null;
+        return build.equals(Prf.BUILD) ? Prf.runtime : null;
     }
 }

@@ -9,17 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.zip.InflaterInputStream;
 
 /**
  * The runtime's own class loader, which starts its parts. Its parent is the JDK's boot loader, so a probe
  * never runs the application's loader, and no scanner of the application meets the runtime's classes.
  */
-final class PartLoader
-    extends ClassLoader implements BiFunction<String, Supplier<String>, Map<String, Object>> {
-    /** Its monitor guards the start of a part. */
-    private final Map<String, Map<String, Object>> operationsByPart = new HashMap<>();
+final class PartLoader extends ClassLoader implements BiFunction<String, Object, Map<String, Object>> {
+    private final Object starting = new Object();
+    /** It is replaced, never changed, so a probe reads it without waiting. */
+    private volatile Map<String, Map<String, Object>> operationsByPart = new HashMap<>();
     private final Map<String, byte[]> undefined = new HashMap<>();
     private Function<String, Map<String, Object>> bridge;
 
@@ -27,19 +26,27 @@ final class PartLoader
         super(null);
     }
 
-    /** Starts a part unless it is running, and gives its operations. The core must come first. */
+    /**
+     * Gives a part's operations. One that is not running is started with {@code code}, a function from its
+     * name to its packed code; without that, the result is null. The core must come first.
+     */
     @Override
-    public Map<String, Object> apply(String part, Supplier<String> code) {
-        synchronized (operationsByPart) {
-            try {
+    @SuppressWarnings("unchecked")
+    public Map<String, Object> apply(String part, Object code) {
+        if (code != null) {
+            synchronized (starting) {
                 if (!operationsByPart.containsKey(part)) {
-                    operationsByPart.put(part, start(part, unpack(code.get())));
+                    Map<String, Map<String, Object>> more = new HashMap<>(operationsByPart);
+                    try {
+                        more.put(part, start(part, unpack(((Function<String, String>)code).apply(part))));
+                    } catch (IOException | ReflectiveOperationException damaged) {
+                        throw new IllegalStateException(damaged);
+                    }
+                    operationsByPart = more;
                 }
-                return operationsByPart.get(part);
-            } catch (IOException | ReflectiveOperationException damaged) {
-                throw new IllegalStateException(damaged);
             }
         }
+        return operationsByPart.get(part);
     }
 
     @SuppressWarnings("unchecked")

@@ -1,5 +1,6 @@
 package prfruntime.v1;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -8,17 +9,24 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
 import prfruntime.contract.Part;
-import prfruntime.util.Errand;
-import prfruntime.util.Warning;
+import prfruntime.util.Notices;
 
 /**
  * What rewritten methods call. Each probe is passed on to the operation of the same name in the runtime's
  * {@code Bridge}, which lies in another class loader and so is known only by JDK interfaces.
  *
- * <p>The first probe may fire on a full stack. So this class has no static initializer, and is itself the
- * errand that starts a part of the runtime: the application's thread loads no further class.
+ * <p>A JVM may hold many copies of this class. One whose class loader can see a <i>host</i>, which is a copy
+ * with a runtime of its own, records through that. Finding it is this class's work, so that such a copy
+ * loads next to nothing. Whatever needs more is left to {@link Startup}.
+ *
+ * <p>The first probe may fire on a full stack, so nothing here may run a static initializer.
  */
-public final class Prf extends Errand {
+public final class Prf {
+    /** The build fills this in. Only the parts of one build fit together. */
+    static final String BUILD = "@BUILD@";
+    /** The topic of the notices that name the hosts. */
+    static final String HOSTS = "host";
+
     // An operation that begins a call is bound after those that take its token.
     private static volatile Function<String, Object> enter;
     private static volatile BiFunction<Object[], String, Object> begin;
@@ -29,20 +37,14 @@ public final class Prf extends Errand {
     private static Consumer<Object> resume;
     private static volatile LongConsumer miss;
 
-    private static volatile boolean isOff;
+    /** It is a {@link PartLoader}, of this copy or another. */
+    static volatile BiFunction<String, Object, Map<String, Object>> runtime;
+    static volatile boolean isOff;
+    private static volatile boolean hasSoughtHost;
     /** The calls that were missed before there was a run to count them in. */
     private static long missedCalls;
-    private static Prf newestErrand;
 
-    private final String part;
-    private final Prf olderErrand;
-    private volatile boolean isBound;
-
-    private Prf(String part, Prf olderErrand) {
-        super(USUAL_PATIENCE_NANOS);
-        this.part = part;
-        this.olderErrand = olderErrand;
-    }
+    private Prf() {}
 
     /**
      * Begins a call. {@code probe} is a constant of the form {@code A,ae00,ID,com/sample/A.run.(I)V}: level,
@@ -141,27 +143,65 @@ public final class Prf extends Errand {
             return false;
         }
         try {
-            Prf errand = errandFor(part);
-            if (errand.await() && errand.isBound) {
-                return true;
-            }
-            if (errand.isOwnWork()) {
-                return false;
-            }
-        } catch (OutOfMemoryError full) {
-            // The next probe tries again.
+            return joinRunningPart(part) || Startup.await(part);
+        } catch (OutOfMemoryError | LinkageError failure) {
+            countMissed(1);
+            return false;
         }
-        countMissed(1);
-        return false;
     }
 
-    private static synchronized Prf errandFor(String part) {
-        for (Prf errand = newestErrand; errand != null; errand = errand.olderErrand) {
-            if (errand.part == part) {
-                return errand;
+    private static boolean joinRunningPart(String part) {
+        if (!hasSoughtHost) {
+            hasSoughtHost = true;
+            try {
+                adopt(findHost(Notices.read(HOSTS)));
+            } catch (SecurityException denied) {
+                return false; // Start-up meets that again, and says it.
             }
         }
-        return newestErrand = new Prf(part, newestErrand);
+        return runtime != null && bind(Part.CORE, null) && bind(part, null);
+    }
+
+    /**
+     * Gives the runtime of the first host in sight, or null. So no copy holds a loader that its own does
+     * not.
+     */
+    static Object findHost(List<String> hosts) {
+        for (String host : hosts) {
+            try {
+                // A child-first loader may hide its parent's copy behind one of the same name.
+                for (ClassLoader loader = Prf.class.getClassLoader();; loader = loader.getParent()) {
+                    Object found = runtimeOf(Class.forName(host, false, loader));
+                    if (found != null) {
+                        return found;
+                    }
+                    if (loader == null) {
+                        break;
+                    }
+                }
+            } catch (ClassNotFoundException | LinkageError | RuntimeException outOfSight) {
+                // The next host may be visible.
+            }
+        }
+        return null;
+    }
+
+    /** Gives null unless the class stands for a host of this build; see {@link Host}. */
+    @SuppressWarnings("unchecked")
+    static Object runtimeOf(Class<?> host) {
+        return host.isEnum() ? ((Function<String, Object>)host.getEnumConstants()[0]).apply(BUILD) : null;
+    }
+
+    /** The first runtime stays, because no other would know its tokens. */
+    @SuppressWarnings("unchecked")
+    static synchronized void adopt(Object found) {
+        if (runtime == null) {
+            runtime = (BiFunction<String, Object, Map<String, Object>>)found;
+        }
+    }
+
+    static boolean isCoreBound() {
+        return enter != null;
     }
 
     static void countMissed(int calls) {
@@ -176,28 +216,20 @@ public final class Prf extends Errand {
         miss.accept(uncounted);
     }
 
-    @Override
-    protected void work() {
-        isOff = !bind(Part.CORE, Startup.operations(Part.CORE));
-        isBound = !isOff && (part == Part.CORE || bind(part, Startup.operations(part)));
-    }
-
-    @Override
-    protected void fail(Throwable cause) {
-        isOff = enter == null;
-        Warning.print(isOff ? "tracing is off" : "the " + part + " probes are off", cause);
-    }
-
-    /** Tells whether the part has started. One that could not has said why, and has no operations. */
+    /**
+     * Binds a part's probes, and tells whether that part is running. {@code code} gives the code to start it
+     * with, and may be null. A part that could not start has said why.
+     */
     @SuppressWarnings("unchecked")
-    static boolean bind(String part, Map<String, Object> operations) {
-        if (operations.isEmpty()) {
+    static boolean bind(String part, Object code) {
+        Map<String, Object> operations = runtime.apply(part, code);
+        if (operations == null || operations.isEmpty()) {
             return false;
         }
         if (part == Part.LAYER) {
             replace = (BiFunction<Object, Object, Object>)operations.get("replace");
             begin = (BiFunction<Object[], String, Object>)operations.get("begin");
-        } else if (part == Part.LOCK) {
+        } else if (part != Part.CORE) {
             locked = (ObjIntConsumer<Object>)operations.get("locked");
             lock = (BiFunction<Object, String, Object>)operations.get("lock");
         } else {

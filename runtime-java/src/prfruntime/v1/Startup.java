@@ -1,79 +1,81 @@
 package prfruntime.v1;
 
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import prfruntime.contract.Part;
+import prfruntime.util.Errand;
 import prfruntime.util.Notices;
 import prfruntime.util.Warning;
 
-/**
- * Finds or makes the runtime that this copy records through.
- *
- * <p>A JVM may hold many copies. One whose class loader can see a host, which is a copy with a runtime of its
- * own, uses that runtime and brings the parts that it lacks. Any other becomes a host. So no copy holds a
- * class loader that its own does not hold already.
- */
-final class Startup implements Supplier<String> {
-    /** The build fills this in. Only the parts of one build fit together. */
-    static final String BUILD = "@BUILD@";
+/** Starts a part of the runtime from this copy's code. If no host is in sight, this copy becomes one. */
+final class Startup extends Errand implements Function<String, String> {
     /** It is interned, so every copy has the same object. */
     private static final String LOCK = "prf.hosts.lock";
-    private static final String HOSTS = "host";
     private static final String JDK_PATCH = "java.util.concurrent.locks.PrfPatch";
 
-    private static BiFunction<String, Supplier<String>, Map<String, Object>> runtime;
+    private static Startup newest;
 
     private final String part;
+    private final Startup older;
+    private volatile boolean isBound;
 
-    Startup(String part) {
+    Startup(String part, Startup older) {
+        super(USUAL_PATIENCE_NANOS);
         this.part = part;
+        this.older = older;
     }
 
-    /** Starts a part unless it is running, and gives its operations. */
-    @SuppressWarnings("unchecked")
-    static synchronized Map<String, Object> operations(String part) {
-        while (runtime == null) {
-            List<String> hosts = Notices.read(HOSTS);
-            Object found = findHost(hosts);
-            runtime = (BiFunction<String, Supplier<String>, Map<String, Object>>)(found != null
-                                                                                      ? found
-                                                                                      : becomeHost(hosts));
+    /** Tells whether the part's probes are bound. If they are not in time, the call counts as missed. */
+    static boolean await(String part) {
+        Startup startup = of(part);
+        if (startup.await() && startup.isBound) {
+            return true;
         }
-        return runtime.apply(part, new Startup(part));
+        if (!startup.isOwnWork()) {
+            Prf.countMissed(1);
+        }
+        return false;
     }
 
-    /** Gives the part's code. A host that has the part does not ask, and the code is then never loaded. */
-    @Override
-    public String get() {
-        return PackedParts.codeOf(part);
-    }
-
-    private static Object findHost(List<String> hosts) {
-        for (String host : hosts) {
-            try {
-                // A child-first loader may hide its parent's copy behind one of the same name.
-                for (ClassLoader loader = Startup.class.getClassLoader();; loader = loader.getParent()) {
-                    Object found = runtimeOf(Class.forName(host, false, loader));
-                    if (found != null) {
-                        return found;
-                    }
-                    if (loader == null) {
-                        break;
-                    }
-                }
-            } catch (ClassNotFoundException | LinkageError | RuntimeException outOfSight) {
-                // The next host may be visible.
+    private static synchronized Startup of(String part) {
+        for (Startup startup = newest; startup != null; startup = startup.older) {
+            if (startup.part == part) {
+                return startup;
             }
         }
-        return findJdkPatch();
+        return newest = new Startup(part, newest);
+    }
+
+    @Override
+    protected void work() {
+        while (Prf.runtime == null) {
+            List<String> hosts = Notices.read(Prf.HOSTS);
+            Object found = Prf.findHost(hosts);
+            Prf.adopt(found != null ? found : findJdkPatch());
+            if (Prf.runtime == null) {
+                becomeHostUnlessOvertaken(hosts);
+            }
+        }
+        Prf.isOff = !Prf.bind(Part.CORE, this);
+        isBound = !Prf.isOff && Prf.bind(part, this);
+    }
+
+    @Override
+    protected void fail(Throwable cause) {
+        Prf.isOff = !Prf.isCoreBound();
+        Warning.print(Prf.isOff ? "tracing is off" : "the " + part + " probes are off", cause);
+    }
+
+    /** Gives a part's code. A host that has the part does not ask, and the code is then never loaded. */
+    @Override
+    public String apply(String wanted) {
+        return PackedParts.codeOf(wanted);
     }
 
     /** Asking the patch starts it, so an agent's copy cannot come first and count each lock again. */
     private static Object findJdkPatch() {
         try {
-            Object found = runtimeOf(Class.forName(JDK_PATCH, false, null));
+            Object found = Prf.runtimeOf(Class.forName(JDK_PATCH, false, null));
             if (found == null) {
                 Warning.print("another build of prfinstrument made the JDK patch, so it records apart and "
                               + "locks may count twice; make the patch again");
@@ -84,24 +86,16 @@ final class Startup implements Supplier<String> {
         }
     }
 
-    /** Gives null unless the class stands for a host of this build; see {@link Host}. */
-    @SuppressWarnings("unchecked")
-    private static Object runtimeOf(Class<?> host) {
-        return host.isEnum() ? ((Function<String, Object>)host.getEnumConstants()[0]).apply(BUILD) : null;
-    }
-
-    /** Gives null if another copy has become a host since {@code hosts} was read. */
-    private static Object becomeHost(List<String> hosts) {
+    private static void becomeHostUnlessOvertaken(List<String> hosts) {
         // Classes load outside the lock, which a probe inside a class loader may be waiting for.
-        Host host = Host.INSTANCE;
         Object loader = new PartLoader();
+        // This also does the reflection that another copy's probe would do, perhaps on a full stack.
+        Host host = Host.class.getEnumConstants()[0];
         synchronized (LOCK) {
-            if (!hosts.equals(Notices.read(HOSTS))) {
-                return null;
+            if (hosts.equals(Notices.read(Prf.HOSTS))) {
+                Prf.adopt(loader);
+                host.notice = Notices.post(Prf.HOSTS, Host.class.getName());
             }
-            host.runtime = loader;
-            host.notice = Notices.post(HOSTS, Host.class.getName());
-            return loader;
         }
     }
 }
