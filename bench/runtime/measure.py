@@ -6,6 +6,7 @@ import shutil
 import statistics
 import tempfile
 import time
+import zipfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, Callable
@@ -112,6 +113,25 @@ class Bench:
         rows = [[name, f"{ms:.0f}", f"{ms - medians['Not traced']:.0f}"] for name, ms in medians.items()]
         print_table("Start-up", ["Program of one call", "ms", "Added"], rows)
 
+    def copies(self) -> None:
+        count = 200
+        template = (self.folder / "plain/pXXX/Tiny.class").read_bytes()
+        (self.folder / "lib").mkdir()
+        for package in (f"p{number:03}" for number in range(count)):
+            with zipfile.ZipFile(self.folder / f"lib/{package}.jar", "w") as jar:
+                jar.writestr(f"{package}/Tiny.class", template.replace(b"pXXX", package.encode()))
+        self.instrument("lib", "lib-traced", "*,tiny,false\n")
+        results: dict[str, list[list[int]]] = {"lib": [], "lib-traced": []}
+        for folder in list(results) * 11:
+            output = self.run(JAVA, "-cp", f"plain:{folder}/*", "Copies", count)
+            results[folder].append([int(word) for word in output.split()])
+        assert len(self.report()["methods"]) == count
+        rows = []
+        for name, runs in zip(["Not traced", "Traced"], results.values()):
+            metaspace, nanoseconds = map(statistics.median, zip(*runs))
+            rows.append([name, f"{metaspace / 1e6:.1f}", f"{nanoseconds / 1e6:.0f}"])
+        print_table(f"One call into each of {count} JARs", ["JARs", "Metaspace, MB", "ms"], rows)
+
     def database(self) -> None:
         self.instrument(self.h2, "few.jar", FEW_H2_RULES)
         self.instrument(self.h2, "all.jar", "org.h2.*,h2,false\n")
@@ -146,6 +166,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "two-threads": lambda bench: bench.calls(2),
     "disk": Bench.disk,
     "start-up": Bench.start_up,
+    "copies": Bench.copies,
     "h2": Bench.database,
 }
 

@@ -130,3 +130,13 @@ def test_junk_shares_a_row_and_endpoints_are_bounded(program, tmp_path):
     calls = {row["endpoint"]: row["calls"] for row in document["groups"]}
     assert (len(calls), calls["GET /{id}"], calls["(other)"]) == (1001, 500_000, 500_000 - 999)
     assert any("(other) counts 499,001 calls" in note for note in document["notes"])
+
+
+def test_a_loader_with_an_index_still_gives_the_words(packages, visit, tmp_path):
+    if default_jdk().version > 17:
+        pytest.skip("follows no index")
+    make_jar(tmp_path / "in.jar", {**packages["servlet"], **packages["routes"]})
+    prfinstrument("in.jar", "out.jar", "--layers", "web", cwd=tmp_path)
+    index = "JarIndex-Version: 1.0\n\nindex.jar\n\nout.jar\nroutes\nservlet\n\n"
+    make_jar(tmp_path / "index.jar", {"META-INF/INDEX.LIST": index})
+    assert visit(["index.jar"], ["GET /reset/k3y"])[0] == ["GET /reset/{id}"]

@@ -1,5 +1,7 @@
 """prfinstrument --jdk-patch: its command line, and the JVMs that it starts and refuses."""
 
+import re
+
 import locks
 import pytest
 from harness import all_jdks, calls, default_jdk, files_under, jar_entries, make_jar, prfinstrument
@@ -86,3 +88,16 @@ def test_a_folder_that_cannot_be_written_costs_one_line(tmp_path):
     flags = locks.patch_flag(default_jdk()), "-Dprf.dir=file"
     result = default_jdk().java(*flags, "-cp", locks.plain(), "k.Shop", cwd=tmp_path)
     assert result.stderr.startswith("prf: tracing is off") and result.stderr.count("\n") == 1
+
+
+def test_a_patch_from_another_build_of_the_tool_records_apart_and_says_so(tmp_path):
+    flag = locks.patch_flag(default_jdk())
+    path = flag[flag.index("/") :]
+    entries = jar_entries(path)
+    (build,) = re.findall(rb"\x01\x00\x08[0-9a-f]{8}", entries["prfruntime/v1/jdk/Prf.class"])
+    other = {name: content.replace(build, build[:3] + b"another!") for name, content in entries.items()}
+    flag = flag.replace(path, str(make_jar(tmp_path / "other.jar", other)))
+
+    (line,) = default_jdk().java(flag, "-cp", locks.traced(), "k.Shop", cwd=tmp_path).stderr.splitlines()
+    assert line.startswith("prf: another build of prfinstrument made the JDK patch")
+    assert len(list((tmp_path / "prf-trace").iterdir())) == 1

@@ -20,6 +20,7 @@ final class PathWords implements Paths.Vocabulary {
     private static final String RESOURCE = "META-INF/prfinstrument/path-words";
 
     private final WeakIdentityMap<long[][]> listsByLoader = new WeakIdentityMap<>();
+    private final WeakIdentityMap<long[]> listsByClass = new WeakIdentityMap<>();
 
     @Override
     public boolean spells(String word, Object receiver) {
@@ -27,7 +28,30 @@ final class PathWords implements Paths.Vocabulary {
         ClassLoader own = receiver == null ? null : receiver.getClass().getClassLoader();
         // A container's filter may come first, and only the thread's loader then sees the application.
         return contains(own != null ? own : Types.hostLoader(), hash) ||
-            contains(Thread.currentThread().getContextClassLoader(), hash);
+            contains(Thread.currentThread().getContextClassLoader(), hash) ||
+            (own != null && listsByLoader.get(own).length == 0 && containsBeside(receiver.getClass(), hash));
+    }
+
+    /**
+     * A loader with an index, as Quarkus has, finds no new resource. The class's own JAR has it all the
+     * same.
+     */
+    private boolean containsBeside(Class<?> type, long hash) {
+        long[] list = listsByClass.get(type);
+        if (list == null) {
+            String path = type.getName().replace('.', '/');
+            StringBuilder toRoot = new StringBuilder();
+            for (int slash = -1; (slash = path.indexOf('/', slash + 1)) >= 0;) {
+                toRoot.append("../");
+            }
+            try {
+                list = read(new URL(type.getResource("/" + path + ".class"), toRoot + RESOURCE));
+            } catch (IOException absent) {
+                list = new long[0];
+            }
+            listsByClass.put(type, list);
+        }
+        return Arrays.binarySearch(list, hash) >= 0;
     }
 
     private boolean contains(ClassLoader loader, long hash) {
