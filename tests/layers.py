@@ -152,3 +152,32 @@ def check_site_counts(folder):
     assert event_ids(folder, "web") == pairs("8200 8202 8203 8206 8209 8210 8211 8212", 0x100)
     assert layer_calls(folder, "process") == {"process started": (1, 0)}
     assert_no_secret(folder)
+
+
+def spans_of(folder):
+    lines = prftrace("export", "--format", "otlp", cwd=folder).stdout.splitlines()
+    return [span for line in lines for span in json.loads(line)["resourceSpans"][0]["scopeSpans"][0]["spans"]]
+
+
+def check_traits(folder):
+    """Checks what the views make of a run of tests/programs/enterprise/traits."""
+    (endpoint,) = read(folder, "report", "-g", "endpoint")["groups"]
+    assert endpoint["endpoint"].startswith("onMessage e.Main")
+
+    # The batches run as often as the query, but are no N+1. The query's place is not inside Hibernate.
+    repeated = [row for row in read(folder, "sql")["statements"] if row["calls"] == 12]
+    (loop,) = [row for row in repeated if row["n_plus_one"]]
+    assert len(repeated) == 4 and loop["issued_by"].startswith("e.Main.findEach(")
+
+    (request,) = slow_requests(folder)
+    assert [bool(row["thread"]) for row in request if row["method"].startswith("task")] == [True]
+    assert not request[0]["unlinked"]
+
+    kinds = {span["name"].split(" ")[0].split("(")[0]: span["kind"] for span in spans_of(folder)}
+    internal, client, consumer = 1, 3, 5
+    names = "onMessage", "java.sql.Statement.executeBatch", "java.sql.Connection.close"
+    assert [kinds[name] for name in names] == [consumer, client, internal]
+
+    assert any("wall time for the io and jdbc layers;" in note for note in read(folder, "report")["notes"])
+    assert {record["INT"] for record in dump(folder, "--id", "stdio")} == {"out"}
+    assert "1 thread is still blocked" in prftrace("locks", cwd=folder).stderr

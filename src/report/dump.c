@@ -83,9 +83,9 @@ static Span styled_name(const Method *method, NameStyle style) {
 /* The INT column. */
 static Span interface_of(const Method *method) {
     Span text = span_of(method->text);
-    return method->role == ROLE_REQUEST ? span_take_until(&text, ' ')
-           : method->role == ROLE_PRINT ? text
-                                        : span_of(method->id);
+    return method_has(method, TRAIT_HTTP)    ? span_take_until(&text, ' ')
+           : method_has(method, TRAIT_PRINT) ? text
+                                             : span_of(method->id);
 }
 
 static const MethodText *method_text(Dump *dump, const Method *method) {
@@ -202,7 +202,7 @@ static void write_event(Dump *dump, const Thread *thread, const Call *call, bool
     buffer_u8(out, ',');
     if (exit && call->outcome == CALL_FAILED) {
         csv_append_text(&dump->out, cut_field(dump, span_of(call->failure->exception), dump->cut));
-    } else if (exit && call->outcome == CALL_RETURNED && (call->line || call->method->role == ROLE_METHOD)) {
+    } else if (exit && call->outcome == CALL_RETURNED && (call->line || !call->method->is_point)) {
         append_decimal(out, call->line, 1);
     } else if (!exit && call_is_request(call)) {
         csv_append_text(out, span_of(call->request->path));
@@ -223,7 +223,7 @@ static void leave(void *context, const Thread *thread, Call *call) {
     Dump *dump = context;
     dump->unfinished += thread->in_scope && call->outcome == CALL_UNFINISHED;
     if ((call->outcome == CALL_RETURNED || call_is_error(call)) &&
-        (call->method->exit_event_id || call->method->role == ROLE_METHOD)) {
+        (call->method->exit_event_id || !call->method->is_point)) {
         write_event(dump, thread, call, true);
     }
 }

@@ -87,10 +87,10 @@ static json_t *trace_id(const Thread *thread, const Call *call) {
 }
 
 static int kind_of(const Method *method) {
-    return method->role == ROLE_REQUEST     ? KIND_SERVER
-           : method->role == ROLE_MESSAGE   ? KIND_CONSUMER
-           : method->role == ROLE_STATEMENT ? KIND_CLIENT
-                                            : KIND_INTERNAL;
+    return method_has(method, TRAIT_SERVER)     ? KIND_SERVER
+           : method_has(method, TRAIT_CONSUMER) ? KIND_CONSUMER
+           : method_has(method, TRAIT_CLIENT)   ? KIND_CLIENT
+                                                : KIND_INTERNAL;
 }
 
 /* By OpenTelemetry's semantic conventions, where they have a name for it. */
@@ -101,8 +101,8 @@ static json_t *describe(const Thread *thread, const Call *call) {
     add_text(attributes, "prf.id", method->id);
     add_text(attributes, "prf.site", call->site);
     add_text(attributes, "error.type", call->failure ? call->failure->exception : NULL);
-    add_text(attributes, "db.query.text", method->role == ROLE_STATEMENT ? method->text : NULL);
-    const char *route = method->role == ROLE_REQUEST ? strchr(method->text, ' ') : NULL;
+    add_text(attributes, "db.query.text", method_has(method, TRAIT_SQL) ? method->text : NULL);
+    const char *route = method_has(method, TRAIT_HTTP) ? strchr(method->text, ' ') : NULL;
     if (route) {
         json_t *verb = json_stringn(method->text, (size_t)(route - method->text));
         add_text(attributes, "http.request.method", json_string_value(verb));

@@ -217,8 +217,7 @@ static json_t *make_row(const View *view, const Row *row, LockGrouping grouping,
 
 static void count_blocked(void *context, const Thread *thread, Call *call) {
     (void)thread;
-    *(uint64_t *)context += call->outcome == CALL_UNFINISHED && call->method->role == ROLE_OTHER_LAYER &&
-                            strcmp(call->method->method_name, "blocked on") == 0;
+    *(uint64_t *)context += call->outcome == CALL_UNFINISHED && method_has(call->method, TRAIT_BLOCKED);
 }
 
 static void add_notes(View *view, const LocksOptions *options, const Rows *rows, size_t shown) {

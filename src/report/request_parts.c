@@ -11,7 +11,7 @@ void request_parts_note(RequestParts *parts, View *view, const Thread *thread, c
         return;
     }
     HandOff hand_off = {call->request->hand_off, call->method, call->site, node, NULL};
-    if (call->method->role == ROLE_TASK) {
+    if (call_is_task(call)) {
         hand_off.thread = arena_string(&view->arena, span_of(thread->name));
         VEC_PUSH(&parts->tasks, hand_off);
     } else if (hand_off.number) {

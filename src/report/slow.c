@@ -169,7 +169,7 @@ static void add_rows(Table *table, Chosen *chosen, size_t rank, Pruning pruning,
         json_t *row = call_tree_row(&chosen->tree, node);
         row_set_number(row, "rank", rank);
         const char *thread =
-            node->method->role == ROLE_TASK ? request_parts_thread(&chosen->parts, index) : NULL;
+            method_has(node->method, TRAIT_TASK) ? request_parts_thread(&chosen->parts, index) : NULL;
         if (node->calls > 1 || thread) {
             json_object_set_new(row, "suffix",
                                 json_sprintf("%s%s%s%s", node->calls > 1 ? " x" : "",

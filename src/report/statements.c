@@ -38,7 +38,7 @@ static void add_totals(Builder *builder) {
     Known *known = NULL;
     VEC_EACH(const Summary, summary, &summaries.rows) {
         const Method *method = summary->method;
-        if (method->role != ROLE_STATEMENT) {
+        if (!method_has(method, TRAIT_SQL)) {
             continue;
         }
         Known *entry = NULL;
@@ -51,23 +51,22 @@ static void add_totals(Builder *builder) {
         }
         Statement *statement = &builder->statements->items[entry->index];
         builder->statement_of[method->index] = entry->index;
-        statement->is_batch |= span_ends_with(span_of(method->method_name), "Batch");
+        statement->is_batch |= method_has(method, TRAIT_BATCH);
         totals_add(&statement->totals, &summary->totals);
     }
     HASH_CLEAR(hh, known);
     summaries_finish(&summaries);
 }
 
-/* A statement that JPA runs is issued by whoever called JPA. */
+/* A statement that a mapper such as JPA runs is issued by whoever called the mapper. */
 static Issuer issuer_of(const Call *call) {
     Issuer issuer = {call->site, NULL};
     const Call *outer = call - 1;
-    for (; outer->depth && outer->method->role == ROLE_OTHER_LAYER && strcmp(outer->method->id, "jpa") == 0;
-         outer--) {
+    for (; outer->depth && method_has(outer->method, TRAIT_GENERATES_SQL); outer--) {
         issuer.site = outer->site;
     }
     for (; outer->depth && !issuer.caller && outer->request == call->request; outer--) {
-        issuer.caller = outer->method->role == ROLE_METHOD ? outer->method : NULL;
+        issuer.caller = outer->method->is_point ? NULL : outer->method;
     }
     return issuer;
 }

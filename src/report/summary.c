@@ -47,7 +47,7 @@ static void assign_rows(Builder *builder, Grouping grouping) {
         const char *name = group_name(method, grouping);
         builder->row_of[i] = NO_ROW;
         if (!view_selects(builder->view, method) ||
-            (grouping == GROUP_ENDPOINT && !method_is_endpoint(method))) {
+            (grouping == GROUP_ENDPOINT && !method_has(method, TRAIT_ROOT))) {
             continue;
         }
         Group *group = NULL;

@@ -9,7 +9,7 @@ void view_init(View *view, const Trace *trace) {
     *view = (View){.trace = trace, .noted = json_object()};
     VEC_EACH(Method *const, method, &trace->methods) {
         view->has_cpu = view->has_cpu || (*method)->totals.cpu.calls;
-        view->has_requests |= method_is_endpoint(*method);
+        view->has_requests |= method_has(*method, TRAIT_ROOT);
     }
     VEC_EACH(Run *const, run, &trace->runs) {
         view->has_cpu = view->has_cpu || (*run)->wants_cpu;
@@ -79,16 +79,42 @@ void view_apply_wall_time(View *view, const WallTime *list) {
     }
 }
 
-bool view_apply_default_wall_time(View *view) {
+static int by_layer(const void *left, const void *right) {
+    return strcmp((*(const Method *const *)left)->id, (*(const Method *const *)right)->id);
+}
+
+/* The methods are sorted by their layers. */
+static void explain_default_wall_time(View *view, const Method **methods, size_t count) {
+    Buffer names = {0};
+    const char *first = methods[0]->id;
+    const char *last = methods[count - 1]->id;
+    buffer_text(&names, first);
+    for (size_t i = 1; i < count; i++) {
+        if (by_layer(&methods[i - 1], &methods[i]) != 0) {
+            buffer_printf(&names, "%s%s", strcmp(methods[i]->id, last) == 0 ? " and " : ", ", methods[i]->id);
+        }
+    }
+    view_note(view,
+              "CHARGED is wall time for the %s layer%s; for the others, CPU time plus the waiting in those",
+              buffer_string(&names), strcmp(first, last) == 0 ? "" : "s");
+    buffer_finish(&names);
+}
+
+void view_apply_default_wall_time(View *view) {
+    VEC(const Method *) timed = {0};
     VEC_EACH(Method *const, each, &view->trace->methods) {
-        const char *layer = method_layer(*each);
-        if (strcmp(layer, "io") == 0 || strcmp(layer, "jdbc") == 0) {
+        if (method_has(*each, TRAIT_WALL_TIME)) {
             view->wall_timed = view->wall_timed ? view->wall_timed
                                                 : ARENA_NEW(&view->arena, bool, view->trace->methods.count);
             view->wall_timed[(*each)->index] = true;
+            VEC_PUSH(&timed, *each);
         }
     }
-    return view->wall_timed != NULL;
+    if (timed.count) {
+        VEC_SORT(&timed, by_layer);
+        explain_default_wall_time(view, timed.items, timed.count);
+    }
+    VEC_FINISH(&timed);
 }
 
 bool view_is_narrowed(const View *view) {
@@ -203,22 +229,23 @@ static void explain_asynchronous(View *view) {
     const Method *first = NULL;
     size_t count = 0;
     VEC_EACH(Method *const, method, &view->trace->methods) {
-        if ((*method)->role == ROLE_ASYNCHRONOUS && count++ == 0) {
+        if (method_has(*method, TRAIT_ASYNC_MARK) && count++ == 0) {
             first = *method;
         }
     }
     if (first) {
         view_note(view,
                   "requests for %s%s went on asynchronously, and their times and errors cover only the first "
-                  "dispatch; \"prftrace report -m 'continues*'\" counts them",
-                  first->text, count > 1 ? " and other endpoints" : "");
+                  "dispatch; \"prftrace report -m '%.*s*'\" counts them",
+                  first->text, count > 1 ? " and other endpoints" : "", (int)strcspn(first->name, " "),
+                  first->name);
     }
 }
 
 static void explain_full_budgets(View *view) {
     uint64_t calls = 0;
     VEC_EACH(Method *const, method, &view->trace->methods) {
-        calls += strcmp((*method)->text, "(other)") == 0 && view_selects(view, *method)
+        calls += strcmp((*method)->text, POINT_KEY_OTHER_TEXT) == 0 && view_selects(view, *method)
                      ? (*method)->totals.calls
                      : 0;
     }

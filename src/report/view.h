@@ -37,8 +37,8 @@ bool view_select(View *view, const char *method_pattern, const char *id_pattern)
 /* Charges the listed methods wall time, and warns of each entry that names none. */
 void view_apply_wall_time(View *view, const WallTime *list);
 
-/* The same for the layers that wait for files, sockets and databases. False if there are none. */
-bool view_apply_default_wall_time(View *view);
+/* The same for the points that the trace marks as waiting, with a note that names their layers. */
+void view_apply_default_wall_time(View *view);
 
 static inline bool view_selects(const View *view, const Method *method) {
     return !view->selected || view->selected[method->index];

@@ -1,4 +1,4 @@
-trace_dependencies = [base, dependency('libdeflate')]
+trace_dependencies = [runtime_contract, base, dependency('libdeflate')]
 trace = declare_dependency(
   link_with: static_library(
     'trace',
@@ -8,6 +8,7 @@ trace = declare_dependency(
       'folder.c',
       'header.c',
       'locks.c',
+      'migration.c',
       'replay.c',
       'request.c',
       'run.c',

@@ -271,7 +271,7 @@ static bool apply_records(Replay *replay, Lane *lane, uint64_t until) {
         if (record.kind == RECORD_ENTER) {
             replay->summary.events++;
             call = stack_push(stack, lane, lane->thread, method_of(replay, lane, record.small), time);
-            if (call->method->role != ROLE_METHOD) {
+            if (call->method->is_point) {
                 call->site = run_key(lane->run, record.small).site;
                 call_give_request(call, take_request(lane));
             }

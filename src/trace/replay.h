@@ -93,18 +93,17 @@ static inline bool call_is_request(const Call *call) {
 }
 
 static inline bool call_is_task(const Call *call) {
-    return call->owns_request && call->method->role == ROLE_TASK;
+    return call->owns_request && method_has(call->method, TRAIT_TASK);
 }
 
 /* A web request's HTTP status, or 0. */
 static inline uint16_t call_status(const Call *call) {
-    return call->method->role == ROLE_REQUEST && call->outcome == CALL_RETURNED ? call->line : 0;
+    return method_has(call->method, TRAIT_HTTP) && call->outcome == CALL_RETURNED ? call->line : 0;
 }
 
 static inline bool call_is_error(const Call *call) {
-    enum { FIRST_FAILED_STATUS = 500 };
     return call->outcome == CALL_FAILED || call->outcome == CALL_ABANDONED ||
-           call_status(call) >= FIRST_FAILED_STATUS;
+           call_status(call) >= HTTP_STATUS_FIRST_FAILED;
 }
 
 static inline uint64_t call_duration(const Call *call) {

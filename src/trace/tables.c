@@ -6,8 +6,8 @@
 
 #include <libdeflate.h>
 
-/* A failure names methods, and totals name any key, so the records are read three times. */
-typedef enum { PASS_METHODS, PASS_KEYS, PASS_TOTALS, PASS_COUNT } Pass;
+/* A method needs its traits, a failure names methods, and totals name any key. So each has its pass. */
+typedef enum { PASS_TRAITS, PASS_METHODS, PASS_KEYS, PASS_TOTALS, PASS_COUNT } Pass;
 
 typedef struct {
     Trace *trace;
@@ -42,7 +42,9 @@ static bool read_key(Loader *loader, uint32_t id, Cursor *record) {
         (libdeflate_crc32(0, record->bytes.data + 4, record->position - 4) ^ id) != checksum) {
         return false;
     }
-    if (loader->pass == PASS_METHODS) {
+    if (loader->pass == PASS_TRAITS && kind == POINT_KEY_TRAITS_KIND) {
+        trace_note_traits(loader->trace, text);
+    } else if (loader->pass == PASS_METHODS) {
         define(loader, id,
                kind == KEY_METHOD ? trace_method(loader->trace, text)
                                   : (Key){.lock = lock_key_create(loader->trace, kind, text, first, second)});
@@ -126,7 +128,7 @@ static bool read_block(Loader *loader, Span block) {
 }
 
 void tables_load(Trace *trace, Run *run, const Span *blocks, size_t count, uint64_t id_limit) {
-    Loader loader = {trace, run, id_limit, PASS_METHODS, memory_zeroed(id_limit, sizeof(bool))};
+    Loader loader = {trace, run, id_limit, PASS_TRAITS, memory_zeroed(id_limit, sizeof(bool))};
     define(&loader, KEY_ID_OTHER_METHOD, (Key){.method = trace->other});
     define(&loader, KEY_ID_OTHER_FAILURE, (Key){.failure = trace->other_failure});
     for (; loader.pass < PASS_COUNT; loader.pass++) {

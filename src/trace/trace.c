@@ -3,8 +3,9 @@
 #include "base/hash.h"
 #include "base/java_name.h"
 #include "base/text.h"
+#include "trace/migration.h"
 
-/* A method or failure by its identity, whose first byte says which. */
+/* A method, a failure or a point's traits by its identity, whose first byte says which. */
 typedef struct Name {
     void *entry;
     UT_hash_handle hh;
@@ -18,6 +19,19 @@ static Name *find_name(Trace *trace, Span identity) {
         Span kept = arena_copy(&trace->arena, identity);
         HASH_ADD_KEYPTR(hh, trace->names, kept.data, kept.size, name);
     }
+    return name;
+}
+
+/* `kind` keeps apart the things that the same spans could name. */
+static Name *find_named(Trace *trace, uint8_t kind, const Span *parts, size_t count) {
+    Buffer identity = {0};
+    buffer_u8(&identity, kind);
+    for (size_t i = 0; i < count; i++) {
+        buffer_be32(&identity, (uint32_t)parts[i].size);
+        buffer_append(&identity, parts[i]);
+    }
+    Name *name = find_name(trace, buffer_span(&identity));
+    buffer_finish(&identity);
     return name;
 }
 
@@ -51,9 +65,18 @@ static Method *add_method(Trace *trace, const char *name) {
     return method;
 }
 
+static unsigned take_hexadecimal(Span *rest, char end) {
+    char digits[sizeof "ffffffff"] = {0};
+    Span field = span_take_until(rest, end);
+    for (size_t i = 0; i < field.size && i + 1 < sizeof digits; i++) {
+        digits[i] = (char)field.data[i];
+    }
+    return (unsigned)strtoul(digits, NULL, 16);
+}
+
 static Method *parse_probe(Trace *trace, Span probe) {
     span_take_until(&probe, ',');
-    const char *event_id = trace_text(trace, span_take_until(&probe, ','));
+    uint16_t event_id = (uint16_t)take_hexadecimal(&probe, ',');
     Span id = span_take_until(&probe, ',');
     Span owner = span_take_until(&probe, '.');
     Span name = span_take_until(&probe, '.');
@@ -67,35 +90,49 @@ static Method *parse_probe(Trace *trace, Span probe) {
     method->method_name = trace_text(trace, name);
     method->descriptor = trace_text(trace, probe);
     method->id = trace_text(trace, id);
-    method->event_id = (uint16_t)strtoul(event_id, NULL, 16);
+    method->event_id = event_id;
     method->exit_event_id = (uint16_t)(method->event_id + 1);
     buffer_finish(&text);
     return method;
 }
 
-static Role role_of(Span action) {
-    static const uint8_t letters[] = {
-        [ROLE_REQUEST] = 'r',   [ROLE_MESSAGE] = 'm', [ROLE_TASK] = 't',
-        [ROLE_STATEMENT] = 's', [ROLE_PRINT] = 'o',   [ROLE_ASYNCHRONOUS] = 'y'};
-    Role role = ROLE_REQUEST;
-    while (role < ROLE_OTHER_LAYER && !(action.size && action.data[0] == letters[role])) {
-        role++;
-    }
-    return role;
+/* The first line of a point's key, as in A,8c22:8c23:-,jdbc,java.sql.Connection.commit() */
+typedef struct {
+    Span whole;
+    Span numbers; /* the level and the event IDs */
+    Span letter;
+    Span names; /* the layer and the label */
+} Head;
+
+static Head split_head(Span line) {
+    Head head = {.whole = line, .names = line};
+    span_take_until(&head.names, ':');
+    span_take_until(&head.names, ':');
+    head.numbers = span_slice(line, 0, line.size - head.names.size);
+    head.letter = span_take_until(&head.names, ',');
+    return head;
 }
 
-/* `head` is as in A,8c22:8c23:-,jdbc,java.sql.Connection.commit() */
-static Method *parse_point(Trace *trace, Span head, Span text) {
-    span_take_until(&head, ',');
-    const char *entry = trace_text(trace, span_take_until(&head, ':'));
-    const char *exit = trace_text(trace, span_take_until(&head, ':'));
-    Role role = role_of(span_take_until(&head, ','));
-    const char *layer = trace_text(trace, span_take_until(&head, ','));
-    const char *label = trace_text(trace, head);
+void trace_note_traits(Trace *trace, Span text) {
+    Span head = span_take_until(&text, '\n');
+    Name *name = find_named(trace, 'T', &head, 1);
+    name->entry = name->entry ? name->entry : ARENA_NEW(&trace->arena, unsigned, 1);
+    *(unsigned *)name->entry = take_hexadecimal(&text, '\n');
+}
+
+static unsigned traits_of(Trace *trace, const Head *head, const Method *method) {
+    const unsigned *stored = find_named(trace, 'T', &head->whole, 1)->entry;
+    return stored ? *stored : migration_traits(head->letter, method->id, method->event_id);
+}
+
+static Method *parse_point(Trace *trace, const Head *head, Span text) {
+    Span names = head->names;
+    const char *layer = trace_text(trace, span_take_until(&names, ','));
+    const char *label = trace_text(trace, names);
     const char *words = trace_text(trace, text);
     Method *method =
         add_method(trace, arena_printf(&trace->arena, "%s%s%s", label, *label && *words ? " " : "", words));
-    Span qualified = span_take_until(&head, '(');
+    Span qualified = span_take_until(&names, '(');
     size_t dot = span_find_last(qualified, '.');
     Span class = span_slice(qualified, 0, dot < qualified.size ? dot : 0);
     method->class_name = class.size ? trace_text(trace, class) : arena_printf(&trace->arena, "(%s)", layer);
@@ -103,34 +140,33 @@ static Method *parse_point(Trace *trace, Span head, Span text) {
         class.size ? trace_text(trace, span_slice(class, 0, span_find_last(class, '.'))) : method->class_name;
     method->method_name = *label ? trace_text(trace, span_after_last(qualified, '.')) : "request";
     method->id = layer;
-    method->event_id = (uint16_t)strtoul(entry, NULL, 16);
-    method->exit_event_id = (uint16_t)strtoul(exit, NULL, 16);
-    method->role = role;
+    Span numbers = head->numbers;
+    span_take_until(&numbers, ',');
+    method->event_id = (uint16_t)take_hexadecimal(&numbers, ':');
+    method->exit_event_id = (uint16_t)take_hexadecimal(&numbers, ':');
+    method->is_point = true;
+    method->traits = traits_of(trace, head, method);
     method->text = words;
     return method;
 }
 
-static Name *find_method(Trace *trace, Span first, Span second) {
-    Buffer identity = {0};
-    buffer_u8(&identity, 'M');
-    buffer_be32(&identity, (uint32_t)first.size);
-    buffer_append(&identity, first);
-    buffer_append(&identity, second);
-    Name *name = find_name(trace, buffer_span(&identity));
-    buffer_finish(&identity);
-    return name;
+/* A point's key has three lines: its head, its site and its text. All its sites share one method. So do runs
+ * of different releases, whose letters may differ. */
+static Key point_key(Trace *trace, Span text) {
+    Head head = split_head(span_take_until(&text, '\n'));
+    Span site = span_take_until(&text, '\n');
+    Name *name = find_named(trace, 'P', (Span[]){head.numbers, head.names, text}, 3);
+    name->entry = name->entry ? name->entry : parse_point(trace, &head, text);
+    return (Key){.method = name->entry, .site = site.size ? trace_text(trace, site) : NULL};
 }
 
-/* A layer's probe has three lines: its head, its site and its text. All its sites share one method. */
 Key trace_method(Trace *trace, Span probe) {
-    bool is_point = probe.size > strlen("A,8c22") && probe.data[strlen("A,8c22")] == ':';
-    Span head = is_point ? span_take_until(&probe, '\n') : (Span){0};
-    Span site = is_point ? span_take_until(&probe, '\n') : (Span){0};
-    Name *name = find_method(trace, head, probe);
-    if (!name->entry) {
-        name->entry = is_point ? parse_point(trace, head, probe) : parse_probe(trace, probe);
+    if (probe.size > strlen("A,8c22") && probe.data[strlen("A,8c22")] == ':') {
+        return point_key(trace, probe);
     }
-    return (Key){.method = name->entry, .site = site.size ? trace_text(trace, site) : NULL};
+    Name *name = find_named(trace, 'M', &probe, 1);
+    name->entry = name->entry ? name->entry : parse_probe(trace, probe);
+    return (Key){.method = name->entry};
 }
 
 Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const Method *stopper) {

@@ -6,19 +6,9 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "runtime_contract.h"
 #include "trace/event_files.h"
 #include "trace/totals.h"
-
-typedef enum {
-    ROLE_METHOD, /* a rule's; the others are the layers' */
-    ROLE_REQUEST,
-    ROLE_MESSAGE,
-    ROLE_TASK,
-    ROLE_STATEMENT,
-    ROLE_PRINT,
-    ROLE_ASYNCHRONOUS, /* marks a request that went on after its root ended */
-    ROLE_OTHER_LAYER,
-} Role;
 
 /* A traced method with its ID, event ID and level. Runs that agree on all of them share it. A point of a
  * layer is one too, for each text that it was met with, and its ID is the layer. */
@@ -28,7 +18,8 @@ typedef struct {
     const char *package, *class_name, *method_name, *descriptor;
     const char *id;
     uint16_t event_id, exit_event_id; /* an event of a layer may have no exit, and 0 for it */
-    Role role;
+    bool is_point;    /* it is a point of a layer or of the lock profiler, and no rule's method */
+    unsigned traits;  /* of a point: TRAIT_ bits */
     const char *text; /* of a layer: the endpoint, SQL, class or name; otherwise empty */
     Totals totals;    /* of its finished calls */
 } Method;
@@ -101,6 +92,8 @@ bool trace_add_run(Trace *trace, const char *path, Error *error);
 void trace_read_block(const Trace *trace, const Run *run, const Block *block, Buffer *bytes);
 void trace_finish(Trace *trace);
 
+/* Notes the text of a key that holds a point's traits. It must come before the point's own keys. */
+void trace_note_traits(Trace *trace, Span text);
 /* Find or add a key. `probe` is the description that the rewriter gave it. */
 Key trace_method(Trace *trace, Span probe);
 Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const Method *stopper);
@@ -108,12 +101,13 @@ Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const
 void trace_append_text(Buffer *out, Span text);
 const char *trace_text(Trace *trace, Span text);
 
-static inline bool method_is_endpoint(const Method *method) {
-    return method->role == ROLE_REQUEST || method->role == ROLE_MESSAGE;
+/* Whether the method has any of these traits. */
+static inline bool method_has(const Method *method, unsigned traits) {
+    return (method->traits & traits) != 0;
 }
 
 static inline const char *method_layer(const Method *method) {
-    return method->role == ROLE_METHOD ? "application" : method->id;
+    return method->is_point ? method->id : "application";
 }
 
 static inline uint64_t run_time(const Run *run, uint64_t clock) {

@@ -1,6 +1,5 @@
 """Requests in a real Tomcat: their counts, their identity, and their work on other threads."""
 
-import json
 import socket
 from collections import Counter
 
@@ -16,6 +15,7 @@ from layers import (
     read,
     serve_site,
     slow_requests,
+    spans_of,
     visit_site,
     visit_store,
 )
@@ -82,13 +82,8 @@ def check_identity(folder, requests):
 
 
 def check_spans(folder, requests):
-    lines = prftrace("export", "--format", "otlp", cwd=folder).stdout
-    assert lines == prftrace("export", "--format", "otlp", cwd=folder).stdout
-    spans = [
-        span
-        for line in lines.splitlines()
-        for span in json.loads(line)["resourceSpans"][0]["scopeSpans"][0]["spans"]
-    ]
+    spans = spans_of(folder)
+    assert spans == spans_of(folder)
     ids = {(span["traceId"], span["spanId"]) for span in spans}
     assert len(ids) == len(spans)
     strangers = [

@@ -7,6 +7,7 @@ from harness import PROGRAMS, class_path, compile_java, default_jdk, maven_jars,
 from layers import (
     assert_no_secret,
     check_site_counts,
+    check_traits,
     event_ids,
     layer_calls,
     pairs,
@@ -93,6 +94,22 @@ def test_jms_in_activemq(tmp_path, version):
     assert event_ids(tmp_path, "jms") == pairs("a600 a60e a65c a65e a660 a662 a666 a61a a668 a6aa")
     # Each message is a request, with its work on another thread.
     assert [[row["id"] for row in rows] for rows in slow_requests(tmp_path)] == [["jms", "task", "task"]] * 2
+
+
+def test_the_views_learn_each_points_traits(tmp_path):
+    jars = maven_jars(
+        "--with-dependencies",
+        "org.hibernate.orm:hibernate-core:6.6.29.Final",
+        "com.h2database:h2:2.3.232",
+        "org.apache.activemq:activemq-broker:6.1.7",
+    )
+    classes = compile_java(PROGRAMS / "enterprise/traits", tmp_path / "classes", release=17, libraries=jars)
+    (hibernate,) = (jar for jar in jars if "hibernate-core" in str(jar))
+    prfinstrument(classes, "out", "--layers", "all", "--locks", cwd=tmp_path)
+    prfinstrument(hibernate, "hibernate.jar", "--layers", "jdbc", cwd=tmp_path)
+    flags = "-XX:TieredStopAtLevel=1", "-Dprf.level=B", "-Dprf.cpu=true"
+    default_jdk().java(*flags, "-cp", class_path("out", "hibernate.jar", *jars), "e.Main", cwd=tmp_path)
+    check_traits(tmp_path)
 
 
 def test_mail_against_greenmail(tmp_path):

@@ -107,9 +107,8 @@ static bool apply_wall_time(View *view, const char *given) {
                        : home ? arena_printf(&view->arena, "%s/.yjp/config/.walltime", home)
                               : "";
     if (!given && !(view->has_cpu && file_is_regular(path))) {
-        if (view->has_cpu && view_apply_default_wall_time(view)) {
-            view_note(view, "CHARGED is wall time for the io and jdbc layers; for the others, CPU time plus "
-                            "the waiting in those");
+        if (view->has_cpu) {
+            view_apply_default_wall_time(view);
         }
         return true;
     }

@@ -23,6 +23,14 @@ public final class Visible extends HttpServlet {
 
     private interface Urgent {}
 
+    /** Its static method has the name of one of the JDK's, but is the application's own code. */
+    private abstract static class Inspector implements Executor {
+        static void submit(Runnable task) {
+            System.out.println("static: " +
+                               (task.getClass().getClassLoader() == Visible.class.getClassLoader()));
+        }
+    }
+
     static void work() {}
 
     private static void handOff(Executor executor) {
@@ -64,6 +72,7 @@ public final class Visible extends HttpServlet {
             Thread.yield();
         }
         describe("delayed", new ArrayList<>(delayed));
+        Inspector.submit(() -> work());
     }
 
     @SuppressWarnings("deprecation")

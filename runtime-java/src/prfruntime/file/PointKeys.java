@@ -5,6 +5,7 @@ import java.util.Set;
 import prfruntime.contract.PointKey;
 import prfruntime.contract.Role;
 import prfruntime.contract.Trait;
+import prfruntime.util.Headroom;
 
 /**
  * Tells the trace's reader about points, which are the calls that no rule describes. A point's key has three
@@ -30,6 +31,7 @@ public final class PointKeys {
      */
     public synchronized void declare(String head, int traits) {
         if (!declared.contains(head)) {
+            Headroom.require();
             catalog.addKey(PointKey.TRAITS_KIND, head + Integer.toHexString(traits), Key.NONE, Key.NONE);
             declared.add(head);
         }

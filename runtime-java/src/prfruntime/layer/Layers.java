@@ -123,7 +123,6 @@ public final class Layers {
      */
     public Frame enter(Point point, String text, TextBudget budget, RequestPart request) {
         if (!point.isDeclared) {
-            Headroom.require();
             keys.declare(point.head, point.traits);
             point.isDeclared = true;
         }

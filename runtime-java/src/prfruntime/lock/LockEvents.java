@@ -3,6 +3,9 @@ package prfruntime.lock;
 import java.util.HashMap;
 import prfruntime.call.Frame;
 import prfruntime.call.Recorder;
+import prfruntime.contract.PointKey;
+import prfruntime.contract.Trait;
+import prfruntime.file.PointKeys;
 
 /**
  * Makes a delay a call, which trees and timelines show. Each lock and site is one more method to the
@@ -10,18 +13,21 @@ import prfruntime.call.Recorder;
  * for the form.
  */
 final class LockEvents {
-    private static final String BLOCKED = "A,9f00:9f01:k,lock,blocked on\n";
-    private static final String WAITING = "A,9f02:9f03:k,lock,waiting on\n";
+    private static final String BLOCKED =
+        PointKeys.head('A', 0x9f00, 0x9f01, "lock", "blocked on", Trait.BLOCKED);
+    private static final String WAITING = PointKeys.head('A', 0x9f02, 0x9f03, "lock", "waiting on", 0);
     /** What a method takes of the trace, at most. */
     private static final int PROBE_COST = 2048;
 
     private final Recorder recorder;
+    private final PointKeys keys;
     private final HashMap<String, String> ofClasses = new HashMap<>();
     private final int mostOfEach = Math.max(8, LockRoom.whole() / 4 / PROBE_COST);
     private int ofLocks;
 
     LockEvents(Recorder recorder) {
         this.recorder = recorder;
+        keys = new PointKeys(recorder.catalog);
     }
 
     Frame enter(LockAttempt attempt, boolean isWait) {
@@ -31,7 +37,9 @@ final class LockEvents {
             probe = account.probes == null ? null : account.probes.get(attempt.point);
         }
         if (probe == null) {
-            probe = describe(account, attempt.point, isWait ? WAITING : BLOCKED);
+            String head = isWait ? WAITING : BLOCKED;
+            keys.declare(head, isWait ? 0 : Trait.BLOCKED);
+            probe = describe(account, attempt.point, head);
             synchronized (account) {
                 account.probes = account.probes != null ? account.probes : new HashMap<>(2);
                 account.probes.put(attempt.point, probe);
@@ -52,6 +60,6 @@ final class LockEvents {
         if (ofClasses.size() < mostOfEach && !ofClasses.containsKey(probe)) {
             ofClasses.put(probe, probe.intern());
         }
-        return ofClasses.getOrDefault(probe, (head + "\n(other)").intern());
+        return ofClasses.getOrDefault(probe, (head + "\n" + PointKey.OTHER_TEXT).intern());
     }
 }
