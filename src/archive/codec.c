@@ -5,7 +5,7 @@
 #include <libdeflate.h>
 
 /* Compressing takes most of a run's time, and only a large class gains much from a higher level. */
-enum { SMALL_SIZE = 32 << 10, SMALL_LEVEL = 1, LARGE_LEVEL = 3 };
+enum { SMALL_SIZE = 32 << 10, SMALL_LEVEL = 1, LARGE_LEVEL = 4 };
 
 void codec_finish(Codec *codec) {
     libdeflate_free_compressor(codec->for_small);

@@ -3,6 +3,7 @@
 #include "archive/archive.h"
 #include "base/cursor.h"
 #include "base/hash.h"
+#include "base/java_name.h"
 
 static const uint32_t IMAGE_MAGIC = 0xcafedada;
 static const uint32_t COMPRESSED_MAGIC = 0xcafefafa;
@@ -12,10 +13,15 @@ enum { SUPPORTED_MAJOR_VERSION = 1, LONGEST_NAME = 1024, POSSIBLE_KINDS = 32 };
 /* The attributes of a location. The first four are offsets of strings. */
 enum { END, MODULE, PARENT, BASE, EXTENSION, OFFSET, COMPRESSED_SIZE, SIZE, ATTRIBUTE_COUNT };
 
-typedef struct ImageClass {
-    uint64_t offset, compressed_size, size;
-    UT_hash_handle hh;
+typedef struct {
+    uint32_t base, location; /* offsets */
 } ImageClass;
+
+/* A run reads few of the image's classes, so only their packages are hashed. */
+typedef struct ImagePackage {
+    VEC(ImageClass) classes;
+    UT_hash_handle hh;
+} ImagePackage;
 
 static uint32_t read_u32(const Jimage *image, Cursor *cursor) {
     return image->is_big_endian ? cursor_be32(cursor) : cursor_le32(cursor);
@@ -54,23 +60,41 @@ static bool read_location(Cursor cursor, uint64_t values[ATTRIBUTE_COUNT]) {
     return false;
 }
 
-static void add_class(Jimage *image, const uint64_t values[ATTRIBUTE_COUNT]) {
-    Span package = string_at(image, values[PARENT]);
-    Span base = string_at(image, values[BASE]);
+static bool is_string_at(const Jimage *image, uint64_t offset, Span text) {
+    Cursor cursor = cursor_at(image->strings, offset);
+    return span_equal(cursor_take(&cursor, text.size), text) && cursor_u8(&cursor) == 0 && !cursor.failed;
+}
+
+static ImagePackage *find_package(const Jimage *image, Span name) {
+    ImagePackage *package = NULL;
+    HASH_FIND(hh, image->packages, name.data, name.size, package);
+    return package;
+}
+
+static void add_class(Jimage *image, uint32_t location, const uint64_t values[ATTRIBUTE_COUNT]) {
+    Span name = string_at(image, values[PARENT]);
     /* The modules "modules" and "packages" hold the folders of the jrt: file system. */
-    if (!span_is(string_at(image, values[EXTENSION]), "class") || !package.size || !base.size ||
-        span_is(string_at(image, values[MODULE]), "modules")) {
+    if (!is_string_at(image, values[EXTENSION], span_of("class")) || !name.size ||
+        is_string_at(image, values[MODULE], span_of("modules"))) {
         return;
     }
-    size_t size = package.size + 1 + base.size;
-    uint8_t *name = arena_alloc(&image->arena, size, 1);
-    memcpy(name, package.data, package.size);
-    name[package.size] = '/';
-    memcpy(name + package.size + 1, base.data, base.size);
-    ImageClass *class = ARENA_NEW(&image->arena, ImageClass, 1);
-    *class = (ImageClass){
-        .offset = values[OFFSET], .compressed_size = values[COMPRESSED_SIZE], .size = values[SIZE]};
-    HASH_ADD_KEYPTR(hh, image->classes, name, size, class);
+    ImagePackage *package = find_package(image, name);
+    if (!package) {
+        package = ARENA_NEW(&image->arena, ImagePackage, 1);
+        HASH_ADD_KEYPTR(hh, image->packages, name.data, name.size, package);
+    }
+    ARENA_PUSH(&image->arena, &package->classes, (ImageClass){(uint32_t)values[BASE], location});
+}
+
+static bool find_class(const Jimage *image, Span name, uint64_t values[ATTRIBUTE_COUNT]) {
+    const ImagePackage *package = find_package(image, java_name_package(name));
+    Span base = java_name_simple(name);
+    for (size_t i = 0; package && i < package->classes.count; i++) {
+        if (is_string_at(image, package->classes.items[i].base, base)) {
+            return read_location(cursor_at(image->locations, package->classes.items[i].location), values);
+        }
+    }
+    return false;
 }
 
 bool jimage_init(Jimage *image, Span bytes, Error *error) {
@@ -89,7 +113,7 @@ bool jimage_init(Jimage *image, Span bytes, Error *error) {
     uint32_t strings_size = read_u32(image, &cursor);
     cursor_take(&cursor, table_size);
     Cursor offsets = cursor_over(cursor_take(&cursor, table_size));
-    Span locations = cursor_take(&cursor, locations_size);
+    image->locations = cursor_take(&cursor, locations_size);
     image->strings = cursor_take(&cursor, strings_size);
     image->resources = span_from(bytes, cursor.position);
     if (cursor.failed) {
@@ -97,16 +121,17 @@ bool jimage_init(Jimage *image, Span bytes, Error *error) {
     }
     while (cursor_remaining(&offsets)) {
         uint64_t values[ATTRIBUTE_COUNT] = {0};
-        if (!read_location(cursor_at(locations, read_u32(image, &offsets)), values)) {
+        uint32_t location = read_u32(image, &offsets);
+        if (!read_location(cursor_at(image->locations, location), values)) {
             return ERROR_SET(error, "the JDK image's index is damaged");
         }
-        add_class(image, values);
+        add_class(image, location, values);
     }
     return true;
 }
 
 void jimage_finish(Jimage *image) {
-    HASH_CLEAR(hh, image->classes);
+    HASH_CLEAR(hh, image->packages);
     arena_finish(&image->arena);
 }
 
@@ -134,15 +159,14 @@ static bool decompress(const Jimage *image, Codec *codec, Buffer *storage, Span 
 bool jimage_read_class(const Jimage *image, Span name, Codec *codec, Buffer *storage, Span *content,
                        Error *error) {
     *content = (Span){0};
-    ImageClass *class = NULL;
-    HASH_FIND(hh, image->classes, name.data, name.size, class);
-    if (!class) {
+    uint64_t values[ATTRIBUTE_COUNT] = {0};
+    if (!find_class(image, name, values)) {
         return true;
     }
-    Cursor cursor = cursor_at(image->resources, class->offset);
-    *content = cursor_take(&cursor, class->compressed_size ? class->compressed_size : class->size);
+    Cursor cursor = cursor_at(image->resources, values[OFFSET]);
+    *content = cursor_take(&cursor, values[COMPRESSED_SIZE] ? values[COMPRESSED_SIZE] : values[SIZE]);
     if (cursor.failed) {
         return ERROR_SET(error, "the JDK image is cut short");
     }
-    return !class->compressed_size || decompress(image, codec, storage, content, error);
+    return !values[COMPRESSED_SIZE] || decompress(image, codec, storage, content, error);
 }

@@ -8,10 +8,10 @@
 #include "base/arena.h"
 
 typedef struct {
-    Span strings, resources;
+    Span locations, strings, resources;
     bool is_big_endian;
     Arena arena;
-    struct ImageClass *classes;
+    struct ImagePackage *packages;
 } Jimage;
 
 /* Borrows `bytes`. Call jimage_finish whatever the result. */

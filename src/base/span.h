@@ -80,7 +80,8 @@ static inline Span span_after_last(Span span, uint8_t byte) {
 
 static inline size_t span_find_text(Span span, const char *text) {
     for (size_t i = 0; i < span.size; i++) {
-        if (span.data[i] == (uint8_t)text[0] && span_starts_with(span_from(span, i), text)) {
+        i += span_find(span_from(span, i), (uint8_t)text[0]);
+        if (span_starts_with(span_from(span, i), text)) {
             return i;
         }
     }

@@ -1,6 +1,6 @@
 /* A Code attribute (JVMS 4.7.3) as a list of instructions and labels. Branches, handlers, frames and debug
  * tables refer to labels, so instructions can be inserted anywhere; offsets return on encoding.
- * Everything lives in the class's arena. Unchanged code encodes to the bytes it came from. */
+ * It lives in the arena that it was decoded into. Unchanged code encodes to the bytes it came from. */
 #ifndef CLASSFILE_CODE_H
 #define CLASSFILE_CODE_H
 
@@ -84,7 +84,7 @@ typedef bool InstructionTest(void *context, const Instruction *instruction);
  * gives true, so that decoding it names the fault. */
 bool code_contains(Span bytes, InstructionTest *test, void *context, Arena *arena);
 
-bool code_decode(Code *code, ClassFile *file, const Member *method, Error *error);
+bool code_decode(Code *code, ClassFile *file, const Member *method, Arena *arena, Error *error);
 /* The verifier follows which strict fields such a constructor has yet to set, and a Frame cannot say that.
  * So this code can be decoded, but not encoded. */
 bool code_sets_strict_fields(const Code *code);

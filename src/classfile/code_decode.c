@@ -252,8 +252,7 @@ static bool read_attributes(Decoder *decoder, const Attributes *attributes, Shap
     return true;
 }
 
-bool code_decode(Code *code, ClassFile *file, const Member *method, Error *error) {
-    Arena *arena = file->pool.arena;
+bool code_decode(Code *code, ClassFile *file, const Member *method, Arena *arena, Error *error) {
     *code = (Code){.file = file, .arena = arena};
     const Attribute *attribute = code_attribute(file, method);
     Cursor cursor = cursor_over(attribute ? attribute->body : (Span){0});

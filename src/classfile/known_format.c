@@ -5,7 +5,7 @@
 /* The JVMs of tested releases ignore an unknown attribute. A later one may read offsets from it. */
 static bool check_code(ClassFile *file, const Member *method, Error *error) {
     Code code;
-    if (!code_decode(&code, file, method, error)) {
+    if (!code_decode(&code, file, method, file->pool.arena, error)) {
         return false;
     }
     VEC_EACH(const CodeAttribute, table, &code.attributes) {

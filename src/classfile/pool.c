@@ -130,16 +130,22 @@ static void build_buckets(Pool *pool) {
     }
 }
 
+static uint16_t append(Pool *pool, Span constant) {
+    if (pool->constants.count >= UINT16_MAX) {
+        pool->overflowed = true;
+        return 0;
+    }
+    ARENA_PUSH(pool->arena, &pool->constants, constant);
+    return (uint16_t)(pool->constants.count - 1);
+}
+
 static uint16_t add(Pool *pool, Span constant) {
     if (pool->bucket_count * 2 < pool->constants.count * 3 + 1) {
         build_buckets(pool);
     }
     uint16_t *bucket = find_bucket(pool, constant);
-    if (*bucket == 0 && pool->constants.count >= UINT16_MAX) {
-        pool->overflowed = true;
-    } else if (*bucket == 0) {
-        *bucket = (uint16_t)pool->constants.count;
-        ARENA_PUSH(pool->arena, &pool->constants, constant);
+    if (*bucket == 0) {
+        *bucket = append(pool, constant);
     }
     return *bucket;
 }
@@ -168,6 +174,12 @@ uint16_t pool_add_text(Pool *pool, ConstantTag tag, Span text) {
     return utf8 ? add(pool, encode(pool, tag, utf8, (Span){0})) : 0;
 }
 
+uint16_t pool_add_new_string(Pool *pool, Span text) {
+    pool->overflowed |= text.size > UINT16_MAX;
+    uint16_t utf8 = pool->overflowed ? 0 : append(pool, encode(pool, CONSTANT_UTF8, text.size, text));
+    return utf8 ? append(pool, encode(pool, CONSTANT_STRING, utf8, (Span){0})) : 0;
+}
+
 static uint16_t add_pair(Pool *pool, ConstantTag tag, uint16_t first, uint16_t second) {
     const uint8_t rest[] = {(uint8_t)(second >> 8), (uint8_t)second};
     return first && second ? add(pool, encode(pool, tag, first, (Span){rest, sizeof rest})) : 0;
@@ -189,7 +201,8 @@ void pool_truncate(Pool *pool, size_t count) {
     }
     /* Emptying buckets in the reverse order of their filling cuts no chain. */
     while (pool->constants.count > count) {
-        *find_bucket(pool, pool->constants.items[--pool->constants.count]) = 0;
+        uint16_t *bucket = find_bucket(pool, pool->constants.items[--pool->constants.count]);
+        *bucket = *bucket == pool->constants.count ? 0 : *bucket;
     }
 }
 

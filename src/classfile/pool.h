@@ -78,6 +78,9 @@ uint16_t pool_add_utf8(Pool *pool, Span text);
 uint16_t pool_add_text(Pool *pool, ConstantTag tag, Span text);
 uint16_t pool_add_method(Pool *pool, MemberRef method);
 
+/* Without looking for an equal one, which is much faster for a long text. */
+uint16_t pool_add_new_string(Pool *pool, Span text);
+
 /* Takes back the constants from index `count` on, and forgets an overflow. */
 void pool_truncate(Pool *pool, size_t count);
 

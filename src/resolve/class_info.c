@@ -40,7 +40,7 @@ static MethodKind kind_of(const MethodInfo *method, Span code) {
 static const Forward *find_forward(ClassFile *file, const Member *bridge, Arena *arena) {
     Code code;
     Error ignored;
-    if (!code_decode(&code, file, bridge, &ignored)) {
+    if (!code_decode(&code, file, bridge, file->pool.arena, &ignored)) {
         return NULL;
     }
     const Instruction *call = NULL;
@@ -78,19 +78,26 @@ static void read_marker(ClassInfo *class, const ClassFile *file, Arena *arena) {
     }
 }
 
-static void read_callees(ClassInfo *class, const Pool *pool, const ClassNeeds *needs, Arena *arena) {
+static bool is_wanted(const ClassInfo *class, const Pool *pool, size_t constant, const ClassNeeds *needs) {
+    ConstantTag tag = pool_tag(pool, constant);
     bool calls_runtime = class->marker || class->unmarked_runtime.size;
-    for (size_t i = 1; needs->callee && i < pool->constants.count; i++) {
-        if (pool_tag(pool, i) != CONSTANT_METHODREF && pool_tag(pool, i) != CONSTANT_INTERFACE_METHODREF) {
-            continue;
-        }
-        MemberRef target = pool_member(pool, i);
-        if (needs->callee(needs->context, target) &&
-            !(calls_runtime && probe_is_runtime_class(target.owner))) {
-            Callee callee = {member_ref_copy(target, arena), (uint16_t)i};
-            ARENA_PUSH(arena, &class->callees, callee);
+    return (tag == CONSTANT_METHODREF || tag == CONSTANT_INTERFACE_METHODREF) &&
+           needs->callee(needs->context, pool_member(pool, constant)) &&
+           !(calls_runtime && probe_is_runtime_class(pool_member(pool, constant).owner));
+}
+
+static void read_callees(ClassInfo *class, const Pool *pool, const ClassNeeds *needs, CalleeTable *table,
+                         Arena *arena) {
+    Callee *callees = arena_alloc(pool->arena, pool->constants.count, sizeof *callees);
+    size_t count = 0;
+    for (size_t i = 1; i < pool->constants.count; i++) {
+        if (is_wanted(class, pool, i, needs)) {
+            callees[count++] = callee_table_add(table, pool, (uint16_t)i);
         }
     }
+    class->callees.count = count;
+    class->callees.items =
+        memcpy(arena_alloc(arena, count, sizeof *callees), callees, count * sizeof *callees);
 }
 
 static bool is_monitor_instruction(void *context, const Instruction *instruction) {
@@ -128,7 +135,8 @@ static void read_methods(ClassInfo *class, ClassFile *file, const ClassNeeds *ne
     }
 }
 
-const ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena) {
+const ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, CalleeTable *callees,
+                                   Arena *arena) {
     ClassInfo *class = ARENA_NEW(arena, ClassInfo, 1);
     class->name = arena_copy(arena, class_file_name(file));
     class->access = file->access;
@@ -144,8 +152,10 @@ const ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Are
         attributes_find(&file->attributes, &file->pool, "org.aspectj.weaver.WeaverState") != NULL;
     read_methods(class, file, needs, arena);
     read_marker(class, file, arena);
+    if (!class->is_template && needs->callee) {
+        read_callees(class, &file->pool, needs, callees, arena);
+    }
     if (!class->is_template) {
-        read_callees(class, &file->pool, needs, arena);
         lambdas_read(class, file, arena);
     }
     return class;

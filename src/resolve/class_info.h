@@ -3,6 +3,7 @@
 #ifndef RESOLVE_CLASS_INFO_H
 #define RESOLVE_CLASS_INFO_H
 
+#include "resolve/callee_table.h"
 #include "resolve/marker.h"
 
 typedef enum {
@@ -31,12 +32,6 @@ typedef struct {
     bool has_monitors; /* synchronized blocks; known only if that was asked for */
 } MethodInfo;
 
-/* A method constant that a built-in probe may concern. */
-typedef struct {
-    MemberRef target;
-    uint16_t constant;
-} Callee;
-
 typedef struct ClassInfo {
     Span name;
     uint16_t access, version;
@@ -63,7 +58,9 @@ typedef struct {
     bool path_words; /* which the input keeps, for all of its classes */
 } ClassNeeds;
 
-const ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, Arena *arena);
+/* `callees` may be NULL if none are needed. */
+const ClassInfo *class_info_create(ClassFile *file, const ClassNeeds *needs, CalleeTable *callees,
+                                   Arena *arena);
 
 /* Finds a class's methods by signature. A zeroed one is ready, and serves one class. */
 typedef struct {

@@ -90,7 +90,7 @@ static ClassNode *load_from_outside(Hierarchy *hierarchy, Span name, Error *erro
     class->name = name;
     if (class_file_read(&file, bytes, &hierarchy->scratch, &ignored) &&
         span_equal(class_file_name(&file), name)) {
-        class->info = class_info_create(&file, &(ClassNeeds){.forwards = true}, &hierarchy->arena);
+        class->info = class_info_create(&file, &(ClassNeeds){.forwards = true}, NULL, &hierarchy->arena);
         class->origin = ORIGIN_ELSEWHERE;
     } else {
         class->info = &NOTHING_KNOWN;

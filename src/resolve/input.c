@@ -105,7 +105,7 @@ static bool summarize(void *context, size_t item, unsigned worker, Error *error)
         class->fault = arena_string(arena, span_of(error->text));
         return class->archive->kind != ARCHIVE_CLASS || archive_error_at(class->archive, class->entry, error);
     }
-    class->info = class_info_create(&file, &survey->request->needs, arena);
+    class->info = class_info_create(&file, &survey->request->needs, survey->input->callees, arena);
     class->is_off_limits = probe_is_runtime_class(class->info->name) || is_boot_launcher(class);
     /* A class with probes gave its words to the list of an earlier run, and has our own strings by now. */
     if (collects_words(survey->request) && !class->is_off_limits && !class->info->marker) {
@@ -127,7 +127,8 @@ static void gather_words(Input *input, Reader *readers, unsigned count) {
 
 bool input_read(Input *input, const InputRequest *request, const Workers *workers, Findings *findings,
                 Error *error) {
-    *input = (Input){.root = archive_open(request->path, request->excluded, error)};
+    *input = (Input){.root = archive_open(request->path, request->excluded, error),
+                     .callees = callee_table_create()};
     Survey survey = {
         .input = input, .request = request, .readers = memory_zeroed(workers->count, sizeof(Reader))};
     for (unsigned i = 0; i < workers->count; i++) {
@@ -155,6 +156,8 @@ void input_finish(Input *input) {
     VEC_EACH(Arena, arena, &input->arenas) {
         arena_finish(arena);
     }
+    callee_table_destroy(input->callees);
+    input->callees = NULL;
     buffer_finish(&input->path_words);
     VEC_FINISH(&input->arenas);
     VEC_FINISH(&input->classes);

@@ -21,6 +21,7 @@ typedef struct {
     Archive *root;
     VEC(Archive *) archives; /* the root first */
     VEC(InputClass) classes;
+    CalleeTable *callees;
     VEC(Arena) arenas;
     Buffer path_words; /* as they are stored; empty unless the request needs them */
 } Input;

@@ -82,7 +82,7 @@ static const LockCall *monitor_entry(const ClassInfo *class, Part part) {
 static ClassPlan plan_class(const ClassInfo *class, Part part, Arena *arena) {
     ClassPlan plan = class_plan_create(class, arena);
     for (size_t i = 0; i < class->callees.count; i++) {
-        MemberRef callee = class->callees.items[i].target;
+        MemberRef callee = *class->callees.items[i].target;
         if (part == PART_USER) {
             plan.calls[i].lock = row_of(callee);
         } else if (part == PART_SYNCHRONIZER && joins_queue(class, callee)) {
@@ -144,7 +144,8 @@ static bool plan_members(JdkClasses *classes, const Family *family, Span outer, 
             return false;
         }
         const ClassInfo *info =
-            class_info_create(&member, &(ClassNeeds){.callee = needs_every_callee, .monitors = true}, arena);
+            class_info_create(&member, &(ClassNeeds){.callee = needs_every_callee, .monitors = true},
+                              jdk->input->callees, arena);
         ARENA_PUSH(arena, classes, (JdkClass){bytes, plan_class(info, family->part, arena)});
     }
     return true;

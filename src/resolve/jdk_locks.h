@@ -12,7 +12,7 @@ typedef struct {
 
 typedef VEC(JdkClass) JdkClasses;
 
-/* `jdk` must be open. The classes lie in `arena`. */
+/* `jdk` must be open. The classes lie in `arena`, and their callees in the table of `jdk`'s input. */
 bool jdk_locks_plan(JdkClasses *classes, ClassPath *jdk, Arena *arena, Error *error);
 
 #endif

@@ -8,7 +8,8 @@ void layer_index_init(LayerIndex *index, LayerSet layers) {
         for (Span rest = span_of(point->signatures); rest.size && layer_set_has(layers, point->layer);) {
             Span descriptor = span_take_until(&rest, ' ');
             Span name = span_slice(descriptor, 0, span_find(descriptor, '('));
-            LayerSignature signature = {point, name, span_from(descriptor, name.size)};
+            LayerSignature signature = {point, name, span_from(descriptor, name.size),
+                                        !span_contains(name, "*")};
             ARENA_PUSH(&index->arena, &index->by_first_letter[name.data[0]], signature);
         }
     }
@@ -25,7 +26,8 @@ const LayerPoint *layer_index_next(const LayerIndex *index, PointPlace place, Sp
     }
     VEC_EACH(const LayerSignature, signature, &index->by_first_letter[name.data[0]]) {
         if (signature->point->place == place && (!previous || signature->point > previous) &&
-            text_matches(name, signature->name) && text_matches(descriptor, signature->descriptor)) {
+            (signature->is_plain_name ? span_equal : text_matches)(name, signature->name) &&
+            text_matches(descriptor, signature->descriptor)) {
             return signature->point;
         }
     }

@@ -8,6 +8,7 @@
 typedef struct {
     const LayerPoint *point;
     Span name, descriptor; /* patterns */
+    bool is_plain_name;    /* without a *, so that comparing sizes turns most names away */
 } LayerSignature;
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* Finds the layers' points in the input. Where a supertype is missing, a method of the right signature gets a
  * probe all the same, and the runtime checks the receiver's class: so no class path is needed. */
 #include "base/descriptor.h"
-#include "base/hash.h"
 #include "base/java_name.h"
 #include "resolve/jdk.h"
 #include "resolve/layer_description.h"
@@ -9,7 +8,7 @@
 
 typedef struct {
     const LayerProbe *probe;
-    UT_hash_handle hh;
+    bool is_known;
 } KnownCallee;
 
 typedef struct {
@@ -18,7 +17,7 @@ typedef struct {
     const LayerIndex *index;
     ClassList ancestors;
     Buffer text;
-    KnownCallee *known;
+    KnownCallee *known; /* by the number of the callee */
     LayerSet found;
 } Search;
 
@@ -163,24 +162,26 @@ static bool find_probe(Search *search, Candidate *candidate, const LayerProbe **
     return true;
 }
 
-static bool plan_call(Search *search, ClassNode *caller, MemberRef target, const LayerProbe **probe,
+static bool plan_call(Search *search, ClassNode *caller, const Callee *callee, const LayerProbe **probe,
                       Error *error) {
-    Arena *arena = &search->selection->hierarchy.arena;
-    /* A driver that calls its own commit() is not being called. */
-    if (span_equal(target.owner, caller->name) &&
-        hierarchy_find_method(&search->selection->hierarchy, caller, target.name, target.descriptor)) {
+    Hierarchy *hierarchy = &search->selection->hierarchy;
+    KnownCallee *known = &search->known[callee->number];
+    if (known->is_known && !known->probe) {
         return true;
     }
-    search->text.size = 0;
-    java_name_append_method(&search->text, target.owner, target.name, target.descriptor);
-    KnownCallee *known = NULL;
-    HASH_FIND(hh, search->known, search->text.data, search->text.size, known);
-    if (!known) {
-        known = ARENA_NEW(arena, KnownCallee, 1);
-        Span key = arena_copy(arena, buffer_span(&search->text));
-        HASH_ADD_KEYPTR(hh, search->known, key.data, key.size, known);
-        ClassNode *owner =
-            hierarchy_load(&search->selection->hierarchy, target.owner, caller->archive, error);
+    MemberRef target = *callee->target;
+    if (!known->is_known && !layer_index_next(search->index, AT_CALL, target.name, target.descriptor, NULL)) {
+        known->is_known = true;
+        return true;
+    }
+    /* A driver that calls its own commit() is not being called. */
+    if (span_equal(target.owner, caller->name) &&
+        hierarchy_find_method(hierarchy, caller, target.name, target.descriptor)) {
+        return true;
+    }
+    if (!known->is_known) {
+        known->is_known = true;
+        ClassNode *owner = hierarchy_load(hierarchy, target.owner, caller->archive, error);
         Candidate candidate = {.class = owner, .method = target, .place = AT_CALL, .has_receiver = true};
         if (!owner || !find_probe(search, &candidate, &known->probe, error)) {
             return false;
@@ -228,7 +229,7 @@ static bool plan_lambda(Search *search, ClassNode *host, const ClassInfo *info, 
     const MethodInfo *method = &info->methods.items[0];
     MemberRef target = method->forward->target;
     for (size_t i = 0; i < host->info->callees.count; i++) {
-        if (host->plan->calls[i].layer && member_ref_equal(host->info->callees.items[i].target, target)) {
+        if (host->plan->calls[i].layer && member_ref_equal(*host->info->callees.items[i].target, target)) {
             report_reference(search, host, target);
         }
     }
@@ -263,8 +264,8 @@ static bool plan_lambda(Search *search, ClassNode *host, const ClassInfo *info, 
 static bool plan_class(Search *search, ClassNode *class, Error *error) {
     bool planned = true;
     for (size_t i = 0; planned && i < class->info->callees.count; i++) {
-        planned = plan_call(search, class, class->info->callees.items[i].target, &class->plan->calls[i].layer,
-                            error);
+        planned =
+            plan_call(search, class, &class->info->callees.items[i], &class->plan->calls[i].layer, error);
     }
     VEC_EACH(const ClassInfo, lambda, &class->info->lambdas) {
         planned = planned && plan_lambda(search, class, lambda, error);
@@ -287,6 +288,7 @@ static void report_idle_layers(const Search *search) {
 
 bool selection_add_layers(Selection *selection, Error *error) {
     Search search = {.selection = selection, .plan = selection->plan, .index = selection->request->layers};
+    search.known = memory_zeroed(callee_table_count(selection->input->callees) + 1, sizeof *search.known);
     bool planned = true;
     VEC_EACH(ClassNode, class, &selection->hierarchy.input) {
         if (planned && search.index->layers && class->plan) {
@@ -297,7 +299,7 @@ bool selection_add_layers(Selection *selection, Error *error) {
     if (planned) {
         report_idle_layers(&search);
     }
-    HASH_CLEAR(hh, search.known);
+    free(search.known);
     VEC_FINISH(&search.ancestors);
     buffer_finish(&search.text);
     return planned;

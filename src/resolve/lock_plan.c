@@ -8,8 +8,13 @@
 
 typedef struct {
     const LockCall *call;
-    UT_hash_handle hh;
+    bool is_known;
 } KnownCall;
+
+/* A member of a set of methods. */
+typedef struct {
+    UT_hash_handle hh;
+} Listed;
 
 typedef struct {
     Selection *selection;
@@ -17,27 +22,29 @@ typedef struct {
     Plan *plan;
     ClassList ancestors;
     Buffer key;
-    KnownCall *known;
-    KnownCall *overridden; /* the methods of supertypes that a synchronized one may stand for */
-    KnownCall *facades;    /* a type of the application's, with a kind of lock that has it as a supertype */
+    KnownCall *known;   /* by the number of the callee */
+    Listed *overridden; /* the methods of supertypes that a synchronized one may stand for */
+    Listed *facades;    /* a type of the application's, with a kind of lock that has it as a supertype */
 } Search;
 
-/* `*is_new` says whether it had to be added. */
-static KnownCall *find_or_add(Search *search, KnownCall **table, MemberRef method, bool adds, bool *is_new) {
+/* It leaves the method's key in `search`. */
+static bool is_listed(Search *search, Listed *set, MemberRef method) {
     search->key.size = 0;
     buffer_append(&search->key, method.owner);
     buffer_u8(&search->key, '.');
     buffer_append(&search->key, method.name);
     buffer_append(&search->key, method.descriptor);
-    KnownCall *known = NULL;
-    HASH_FIND(hh, *table, search->key.data, search->key.size, known);
-    *is_new = !known;
-    if (!known && adds) {
-        known = ARENA_NEW(&search->hierarchy->arena, KnownCall, 1);
+    Listed *listed = NULL;
+    HASH_FIND(hh, set, search->key.data, search->key.size, listed);
+    return listed != NULL;
+}
+
+static void add_to(Search *search, Listed **set, MemberRef method) {
+    if (!is_listed(search, *set, method)) {
+        Listed *listed = ARENA_NEW(&search->hierarchy->arena, Listed, 1);
         Span key = arena_copy(&search->hierarchy->arena, buffer_span(&search->key));
-        HASH_ADD_KEYPTR(hh, *table, key.data, key.size, known);
+        HASH_ADD_KEYPTR(hh, *set, key.data, key.size, listed);
     }
-    return known;
 }
 
 static bool is_synchronized(const MethodInfo *method) {
@@ -52,17 +59,11 @@ static bool is_too_general(Span type) {
 
 static void note_overridden(Search *search, const MethodInfo *method) {
     VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
-        bool is_new = false;
         if (!is_too_general((*ancestor)->name)) {
-            find_or_add(search, &search->overridden,
-                        (MemberRef){(*ancestor)->name, method->name, method->descriptor}, true, &is_new);
+            add_to(search, &search->overridden,
+                   (MemberRef){(*ancestor)->name, method->name, method->descriptor});
         }
     }
-}
-
-static KnownCall *find_facade(Search *search, Span facade, Span lock_type, bool adds) {
-    bool is_new = false;
-    return find_or_add(search, &search->facades, (MemberRef){facade, lock_type, span_of("")}, adds, &is_new);
 }
 
 static void note_facades(Search *search) {
@@ -72,7 +73,8 @@ static void note_facades(Search *search) {
         }
         VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
             if (!span_starts_with((*ancestor)->name, "java/")) {
-                find_facade(search, (*ancestor)->name, (*lock_type)->name, true);
+                add_to(search, &search->facades,
+                       (MemberRef){.owner = (*ancestor)->name, .name = (*lock_type)->name});
             }
         }
     }
@@ -97,8 +99,7 @@ static bool find_overridden(Search *search, ClassNode *class, Error *error) {
 }
 
 static bool may_be_synchronized(Search *search, ClassNode *owner, MemberRef target) {
-    bool is_new = false;
-    if (find_or_add(search, &search->overridden, target, false, &is_new)) {
+    if (is_listed(search, search->overridden, target)) {
         return true;
     }
     for (; owner && (owner->origin == ORIGIN_INPUT || !jdk_may_contain(owner->name));
@@ -117,7 +118,8 @@ static bool fits(Search *search, const ClassNode *owner, const LockCall *row) {
         return true;
     }
     bool is_open =
-        owner->origin == ORIGIN_MISSING || find_facade(search, owner->name, span_of(row->type), false);
+        owner->origin == ORIGIN_MISSING ||
+        is_listed(search, search->facades, (MemberRef){.owner = owner->name, .name = span_of(row->type)});
     VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
         if (span_is((*ancestor)->name, row->type)) {
             return !span_is((*ancestor)->name, "java/lang/Object");
@@ -130,10 +132,11 @@ static bool fits(Search *search, const ClassNode *owner, const LockCall *row) {
 static bool classify(Search *search, const ClassNode *caller, MemberRef target, const LockCall **call,
                      Error *error) {
     const LockCall *row = lock_table_next(target, NULL);
-    bool is_new = false;
+    if (span_starts_with(target.owner, "[")) {
+        return true;
+    }
     if (!row && span_starts_with(target.owner, "java/")) {
-        *call =
-            find_or_add(search, &search->overridden, target, false, &is_new) ? &LOCK_SYNCHRONIZED_CALL : NULL;
+        *call = is_listed(search, search->overridden, target) ? &LOCK_SYNCHRONIZED_CALL : NULL;
         return true;
     }
     ClassNode *owner = hierarchy_load(search->hierarchy, target.owner, caller->archive, error);
@@ -161,18 +164,17 @@ static void list_point(Search *search, MemberRef method, const LockCall *call) {
     }
 }
 
-static bool plan_call(Search *search, const ClassNode *caller, MemberRef target, const LockCall **call,
+static bool plan_call(Search *search, const ClassNode *caller, const Callee *callee, const LockCall **call,
                       Error *error) {
-    if (span_starts_with(target.owner, "[")) {
-        return true;
-    }
-    bool is_new = false;
-    KnownCall *known = find_or_add(search, &search->known, target, true, &is_new);
-    if (is_new && !classify(search, caller, target, &known->call, error)) {
-        return false;
-    }
-    if (is_new && known->call) {
-        list_point(search, target, known->call);
+    KnownCall *known = &search->known[callee->number];
+    if (!known->is_known) {
+        known->is_known = true;
+        if (!classify(search, caller, *callee->target, &known->call, error)) {
+            return false;
+        }
+        if (known->call) {
+            list_point(search, *callee->target, known->call);
+        }
     }
     *call = known->call;
     return true;
@@ -182,7 +184,7 @@ static void report_reference(const Search *search, const ClassNode *host, Member
     for (size_t i = 0; i < host->info->callees.count; i++) {
         const LockCall *call = host->plan->calls[i].lock;
         if (call && call->action != LOCK_CALL && call->action != LOCK_CREATE &&
-            member_ref_equal(host->info->callees.items[i].target, target)) {
+            member_ref_equal(*host->info->callees.items[i].target, target)) {
             Arena *arena = &search->hierarchy->arena;
             MethodInfo method = {.name = target.name, .descriptor = target.descriptor};
             findings_add(
@@ -196,8 +198,7 @@ static void report_reference(const Search *search, const ClassNode *host, Member
 
 static bool plan_class(Search *search, ClassNode *class, Error *error) {
     for (size_t i = 0; i < class->info->callees.count; i++) {
-        if (!plan_call(search, class, class->info->callees.items[i].target, &class->plan->calls[i].lock,
-                       error)) {
+        if (!plan_call(search, class, &class->info->callees.items[i], &class->plan->calls[i].lock, error)) {
             return false;
         }
     }
@@ -230,6 +231,7 @@ static bool for_each_class(Search *search, bool (*step)(Search *, ClassNode *, E
 bool selection_add_locks(Selection *selection, Error *error) {
     Plan *plan = selection->plan;
     Search search = {.selection = selection, .hierarchy = &selection->hierarchy, .plan = plan};
+    search.known = memory_zeroed(callee_table_count(selection->input->callees) + 1, sizeof *search.known);
     size_t other_points = plan->points.count;
     bool planned =
         for_each_class(&search, find_overridden, error) && for_each_class(&search, plan_class, error);
@@ -238,7 +240,7 @@ bool selection_add_locks(Selection *selection, Error *error) {
             selection->findings, FINDING_UNMATCHED_RULE,
             "--locks found no lock or monitor in the input; --jdk-patch covers those inside the JDK");
     }
-    HASH_CLEAR(hh, search.known);
+    free(search.known);
     HASH_CLEAR(hh, search.overridden);
     HASH_CLEAR(hh, search.facades);
     VEC_FINISH(&search.ancestors);

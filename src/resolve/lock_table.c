@@ -82,7 +82,9 @@ static const LockCall ROWS[] = {
 
 const LockCall *lock_table_next(MemberRef method, const LockCall *previous) {
     for (const LockCall *row = previous ? previous + 1 : ROWS; row < ROWS + COUNT_OF(ROWS); row++) {
-        if (span_is(method.name, row->name) && span_starts_with(method.descriptor, row->descriptor)) {
+        /* Every callee of the input comes here, and the first letter turns most of them away. */
+        if (method.name.size && method.name.data[0] == (uint8_t)row->name[0] &&
+            span_is(method.name, row->name) && span_starts_with(method.descriptor, row->descriptor)) {
             return row;
         }
     }

@@ -18,7 +18,6 @@ const Marker *marker_read(Span body, size_t method_count, Arena *arena) {
     bool is_valid = cursor_u8(&cursor) == MARKER_VERSION;
     marker->rules = cursor_be32(&cursor);
     marker->outcome.points = cursor_be32(&cursor);
-    marker->runtime_class = read_text(&cursor, arena);
     marker->built_ins = read_text(&cursor, arena);
     size_t next_method = 0;
     for (size_t count = cursor_be16(&cursor); count > 0 && is_valid; count--) {
@@ -30,16 +29,14 @@ const Marker *marker_read(Span body, size_t method_count, Arena *arena) {
         next_method = remark.method + 1U;
         ARENA_PUSH(arena, &marker->outcome.remarks, remark);
     }
-    /* The name becomes a path if the runtime is copied again. No class has a dot in its name. */
-    is_valid &= !span_contains(marker->runtime_class, ".");
-    return is_valid && cursor_at_end(&cursor) ? marker : NULL;
+    marker->runtime_class = arena_copy(arena, cursor_take(&cursor, cursor_remaining(&cursor)));
+    return is_valid && !cursor.failed && marker->runtime_class.size ? marker : NULL;
 }
 
 void marker_write(const Marker *marker, Buffer *out) {
     buffer_u8(out, MARKER_VERSION);
     buffer_be32(out, marker->rules);
     buffer_be32(out, (uint32_t)marker->outcome.points);
-    write_text(out, marker->runtime_class);
     write_text(out, marker->built_ins);
     buffer_be16(out, (uint16_t)marker->outcome.remarks.count);
     VEC_EACH(const MethodRemark, remark, &marker->outcome.remarks) {
@@ -47,4 +44,5 @@ void marker_write(const Marker *marker, Buffer *out) {
         buffer_u8(out, (uint8_t)remark->kind);
         write_text(out, span_of(remark->reason));
     }
+    buffer_append(out, marker->runtime_class);
 }

@@ -1,15 +1,18 @@
 /* A class that got probes says so in an attribute, which the JVM ignores (JVMS 4.7.1). The body refers to no
  * constant, because tools that build a new constant pool, as ASM's do, copy it byte for byte:
  *
- *     u1 version; u4 rules; u4 points; text runtime_class; text built_ins;
- *     u2 count; { u2 method; u1 kind; text reason; } remarks[count];       a text is a u2 size and bytes
- */
+ *     u1 version; u4 rules; u4 points; text built_ins;
+ *     u2 count; { u2 method; u1 kind; text reason; } remarks[count];
+ *     u1 runtime_class[];
+ *
+ * A text is a u2 size and its bytes. */
 #ifndef RESOLVE_MARKER_H
 #define RESOLVE_MARKER_H
 
 #include "classfile/class_file.h"
 
-#define MARKER_ATTRIBUTE "prf.Probes"
+/* Every class has this word in the name of its runtime too, so it costs next to nothing once compressed. */
+#define MARKER_ATTRIBUTE "prfruntime"
 
 typedef enum {
     REMARK_UNTRACED,          /* it was left as it was, and had only a rule's probe to get */

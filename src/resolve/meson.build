@@ -3,6 +3,7 @@ resolve = declare_dependency(
   link_with: static_library(
     'resolve',
     files(
+      'callee_table.c',
       'class_info.c',
       'class_path.c',
       'class_plan.c',

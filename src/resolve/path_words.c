@@ -5,9 +5,17 @@
 
 enum { LONGEST_SEGMENT = 200, LARGEST_DESCRIPTOR = 1 << 20 };
 
-static Span take_until_any(Span *rest, const char *separators) {
+typedef bool ByteSet[UINT8_MAX + 1];
+
+/* In the recipe of a string concatenation, \1 stands for a variable. */
+static const ByteSet ENDS_SEGMENT = {['/'] = true, ['?'] = true, ['#'] = true, [';'] = true, ['\1'] = true};
+static const ByteSet ENDS_XML_VALUE = {
+    ['<'] = true,  ['>'] = true, ['['] = true,  [']'] = true,  ['"'] = true,
+    ['\''] = true, [' '] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true};
+
+static Span take_until_any(Span *rest, const ByteSet separators) {
     size_t end = 0;
-    while (end < rest->size && !(rest->data[end] && strchr(separators, rest->data[end]))) {
+    while (end < rest->size && !separators[rest->data[end]]) {
         end++;
     }
     Span taken = span_slice(*rest, 0, end);
@@ -39,11 +47,11 @@ static void add_segment(PathWords *words, Span segment) {
     VEC_PUSH(&words->hashes, (int64_t)hash);
 }
 
-/* In the recipe of a string concatenation, \1 stands for a variable. Most text with spaces is prose. */
+/* Most text with spaces is prose. */
 static void add_text(void *context, Span text) {
     bool is_path = span_starts_with(text, "/");
     while (text.size) {
-        Span segment = take_until_any(&text, "/?#;\1");
+        Span segment = take_until_any(&text, ENDS_SEGMENT);
         if (is_path || span_find(segment, ' ') == segment.size) {
             add_segment(context, segment);
             /* What follows a variable, as in {id}.pdf, is a word with its brace. */
@@ -92,7 +100,7 @@ static bool is_descriptor(Span name) {
 /* Mappings and JNDI names have a slash. Passwords seldom do, and URLs, which may hold one, are left out. */
 static void add_descriptor(PathWords *words, Span xml) {
     while (xml.size) {
-        Span value = take_until_any(&xml, "<>[]\"' \t\r\n");
+        Span value = take_until_any(&xml, ENDS_XML_VALUE);
         if (span_find(value, '/') < value.size && !span_contains(value, "://")) {
             add_text(words, value);
         }

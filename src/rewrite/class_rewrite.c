@@ -5,6 +5,7 @@
 
 void class_rewriter_finish(ClassRewriter *rewriter) {
     arena_finish(&rewriter->scratch);
+    arena_finish(&rewriter->code_arena);
     arena_finish(&rewriter->lasting);
     buffer_finish(&rewriter->text);
     buffer_finish(&rewriter->class_bytes);
@@ -63,6 +64,7 @@ bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassPlan *plan, S
         .file = &file,
         .calls = {.pool = &file.pool, .class_name = runtime_class},
         .obstacle = prepare(&file, &marker, &obstacle) ? NULL : obstacle.text,
+        .code_arena = &rewriter->code_arena,
         .scratch = &rewriter->text,
     };
     if (!rewrite_methods(&methods, outcome, &rewriter->lasting)) {

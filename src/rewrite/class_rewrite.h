@@ -7,7 +7,7 @@
 
 /* One thread's working memory. A zeroed one is ready. */
 typedef struct {
-    Arena scratch;
+    Arena scratch, code_arena;
     Arena lasting; /* holds the outcomes' remarks */
     Buffer text;
     Buffer class_bytes; /* the latest class; empty if none of its methods could take a probe */

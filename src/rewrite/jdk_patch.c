@@ -54,7 +54,7 @@ static bool add_hooked_class(Maker *maker, ClassFile *file, const char *method_n
                          class_info_name(class_file_name(file), file->pool.arena), method_name);
     }
     Code code;
-    if (!known_format_check(file, error) || !code_decode(&code, file, method, error)) {
+    if (!known_format_check(file, error) || !code_decode(&code, file, method, file->pool.arena, error)) {
         return false;
     }
     emit_with_constant(
@@ -178,11 +178,12 @@ bool jdk_patch_make(JdkPatch *patch, const char *jdk_home, Error *error) {
     }
     patch->has_modules = !span_ends_with(span_of(library), ".jar");
     patch->jar = archive_open_bytes((Span){EMPTY_ZIP, sizeof EMPTY_ZIP}, "the patch", error);
-    Input none = {0};
+    Input none = {.callees = callee_table_create()};
     Findings findings = {0};
     Maker maker = {.patch = patch, .jdk = {.jdk_home = jdk_home, .input = &none, .findings = &findings}};
     bool made = patch->jar && (fill(&maker, library, error) || ERROR_AT(error, "%s", library));
     class_path_finish(&maker.jdk);
+    input_finish(&none);
     class_rewriter_finish(&maker.rewriter);
     codec_finish(&maker.codec);
     buffer_finish(&maker.bytes);

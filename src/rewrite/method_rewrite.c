@@ -43,7 +43,8 @@ static bool rewrite(MethodRewriter *rewriter, size_t index, MethodOutcome *outco
     const MethodInfo *method = &rewriter->plan->info->methods.items[index];
     const MethodPlan *plan = &rewriter->plan->methods[index];
     const Member *member = &rewriter->file->methods.items[index];
-    Arena *arena = rewriter->file->pool.arena;
+    Arena *arena = rewriter->code_arena;
+    arena_reset(arena);
     Attribute *attribute = code_attribute(rewriter->file, member);
     Span bytecode = attribute ? code_bytes(attribute) : (Span){0};
     bool may_have_sites = sites_may_exist(rewriter->plan, method, bytecode, arena);
@@ -54,7 +55,7 @@ static bool rewrite(MethodRewriter *rewriter, size_t index, MethodOutcome *outco
 
     Code code;
     Sites sites = {0};
-    if (!code_decode(&code, rewriter->file, member, error) ||
+    if (!code_decode(&code, rewriter->file, member, arena, error) ||
         (may_have_sites && !sites_find(&sites, &code, rewriter->plan, method, error))) {
         return false;
     }
@@ -80,7 +81,8 @@ static bool rewrite(MethodRewriter *rewriter, size_t index, MethodOutcome *outco
                          "probes would take it past 8,000 bytes, where HotSpot stops compiling a method; "
                          "name it in an earlier rule to trace it all the same");
     }
-    code_attribute(rewriter->file, member)->body = arena_copy(arena, buffer_span(rewriter->scratch));
+    code_attribute(rewriter->file, member)->body =
+        arena_copy(rewriter->file->pool.arena, buffer_span(rewriter->scratch));
     outcome->is_changed = true;
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
     ClassFile *file;
     RuntimeCalls calls;
     const char *obstacle; /* why no method of the class may change, or NULL */
+    Arena *code_arena;    /* each method begins it anew, so that it stays in the cache */
     Buffer *scratch;
 } MethodRewriter;
 

@@ -5,7 +5,7 @@
 static void enter(Weaver *weaver) {
     probe_describe(weaver_new_text(weaver), weaver->plan->rule, class_file_name(weaver->code->file),
                    weaver->method);
-    weaver_push_text(weaver);        /* description */
+    weaver_push_unique_text(weaver); /* description */
     weaver_call(weaver, CALL_ENTER); /* call */
 }
 

@@ -141,10 +141,17 @@ Buffer *weaver_new_text(Weaver *weaver) {
     return weaver->text;
 }
 
-void weaver_push_text(Weaver *weaver) {
+static Span checked_text(Weaver *weaver) {
     weaver->has_overlong_text |= weaver->text->size > UINT16_MAX;
-    emit_ldc(&weaver->at,
-             pool_add_text(&weaver->code->file->pool, CONSTANT_STRING, buffer_span(weaver->text)));
+    return buffer_span(weaver->text);
+}
+
+void weaver_push_text(Weaver *weaver) {
+    emit_ldc(&weaver->at, pool_add_text(&weaver->code->file->pool, CONSTANT_STRING, checked_text(weaver)));
+}
+
+void weaver_push_unique_text(Weaver *weaver) {
+    emit_ldc(&weaver->at, pool_add_new_string(&weaver->code->file->pool, checked_text(weaver)));
 }
 
 void weaver_push_place(Weaver *weaver, const char *head, uint16_t line) {

@@ -82,6 +82,8 @@ void weaver_call(Weaver *weaver, RuntimeCall call);
 /* Gives `text`, emptied. weaver_push_text emits what it holds by then as a string constant. */
 Buffer *weaver_new_text(Weaver *weaver);
 void weaver_push_text(Weaver *weaver);
+/* The same, and faster, for a text that no other probe of the class has. */
+void weaver_push_unique_text(Weaver *weaver);
 /* Pushes `head`, the method's name as a rule writes it, and the line unless that is 0, as one string. */
 void weaver_push_place(Weaver *weaver, const char *head, uint16_t line);
 

@@ -19,7 +19,7 @@ from harness import (
 
 RELEASED = ROOT / "tests/fixtures/rewritten-0.1.0"
 ASM = DEBIAN_JARS / "asm.jar", DEBIAN_JARS / "asm-commons.jar"
-MARKER = b"prf.Probes"
+MARKER = b"\x01\x00\x0aprfruntime"  # the constant that names the attribute
 NO_MARKER = "calls the runtime but has no marker); start from the original"
 
 
@@ -96,8 +96,8 @@ def test_a_marker_of_another_version_is_refused(hello_jar, tmp_path):
     instrument(hello_jar, tmp_path / "once.jar", EVERYTHING, "--no-runtime")
     entries = jar_entries(tmp_path / "once.jar")
     main = bytearray(entries["app/Main.class"])
-    # The version, two numbers and a size stand before the runtime's name.
-    main[main.rindex(b"prfruntime/") - 11] += 1
+    # The version, two numbers and two sizes stand before the runtime's name.
+    main[main.rindex(b"prfruntime/") - 13] += 1
     jar = make_jar(tmp_path / "later.jar", {**entries, "app/Main.class": bytes(main)})
     assert "by another version (app.Main has a marker" in refusal(jar, EVERYTHING, "--no-runtime")
 

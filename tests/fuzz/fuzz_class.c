@@ -10,7 +10,7 @@ static void round_trip(ClassFile *file, Span bytes) {
     Buffer out = {0};
     VEC_EACH(Member, method, &file->methods) {
         Code code;
-        if (code_decode(&code, file, method, &error)) {
+        if (code_decode(&code, file, method, file->pool.arena, &error)) {
             Flow flow;
             for (flow_init(&flow, &code); flow_next(&flow);) {
             }
@@ -34,13 +34,14 @@ static bool wants_half(const void *context, MemberRef callee) {
 static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     static const Rule rule = {
         .form = RULE_OVERLOADS, .id = "ID", .event_id = RULE_DEFAULT_EVENT_ID, .level = 'A'};
+    CalleeTable *callees = callee_table_create();
     const ClassInfo *info = class_info_create(
-        file, &(ClassNeeds){.forwards = true, .callee = wants_half, .monitors = true}, arena);
+        file, &(ClassNeeds){.forwards = true, .callee = wants_half, .monitors = true}, callees, arena);
     static const LayerProbe around = {"", SHAPE_AROUND, true, false, {NO_ARGUMENT, NO_ARGUMENT}};
     static const LayerProbe constructed = {"", SHAPE_CONSTRUCTED, true, false, {NO_ARGUMENT, NO_ARGUMENT}};
     ClassPlan plan = class_plan_create(info, arena);
     for (size_t i = 0; i < info->callees.count; i++) {
-        MemberRef callee = info->callees.items[i].target;
+        MemberRef callee = *info->callees.items[i].target;
         const LockCall *row = lock_table_next(callee, NULL);
         plan.calls[i].lock = row || span_starts_with(callee.name, "<") ? row : &LOCK_SYNCHRONIZED_CALL;
         plan.calls[i].layer = span_is(callee.name, "<init>") ? &constructed : &around;
@@ -63,10 +64,11 @@ static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     if (rewriter.class_bytes.size && !info->marker && !info->has_unknown_marker) {
         ClassFile rewritten;
         REQUIRE(class_file_read(&rewritten, buffer_span(&rewriter.class_bytes), arena, &error));
-        const Marker *marker = class_info_create(&rewritten, &(ClassNeeds){0}, arena)->marker;
+        const Marker *marker = class_info_create(&rewritten, &(ClassNeeds){0}, NULL, arena)->marker;
         REQUIRE(marker && marker->outcome.remarks.count == outcome.remarks.count);
     }
     class_rewriter_finish(&rewriter);
+    callee_table_destroy(callees);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

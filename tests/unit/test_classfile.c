@@ -63,7 +63,8 @@ static void encode(Sample *sample, Code *code, const Member *method) {
 static bool decode(Sample *sample, Code *code, const Member *method) {
     Error error;
     bool has_code = code_attribute(&sample->file, method) != NULL;
-    require(sample, !has_code || code_decode(code, &sample->file, method, &error), error.text);
+    require(sample, !has_code || code_decode(code, &sample->file, method, &sample->arena, &error),
+            error.text);
     return has_code;
 }
 
@@ -184,4 +185,25 @@ static void cut_short(Sample *sample) {
 
 Test(classfile, a_class_cut_short_is_refused) {
     cr_expect_gt(check_each_class(cut_short), 2500);
+}
+
+/* 10 additions stay within the pool's table, and 2,000 make it grow on the way. */
+Test(pool, truncating_forgets_the_later_constants_and_finds_the_earlier) {
+    Arena arena = {0};
+    Pool pool = {.arena = &arena};
+    ARENA_PUSH(&arena, &pool.constants, (Span){0});
+    uint16_t kept = pool_add_text(&pool, CONSTANT_CLASS, span_of("p/Kept"));
+    size_t count = pool.constants.count;
+    static const int additions[] = {10, 2000, 10};
+    for (size_t round = 0; round < COUNT_OF(additions); round++) {
+        for (int i = 0; i < additions[round]; i++) {
+            pool_add_text(&pool, CONSTANT_CLASS, span_of(arena_printf(&arena, "p/C%d", i)));
+        }
+        pool_add_new_string(&pool, span_of("p/Kept"));
+        cr_assert_eq(pool.constants.count, count + 2 * (size_t)additions[round] + 2);
+        pool_truncate(&pool, count);
+        cr_assert_eq(pool_add_text(&pool, CONSTANT_CLASS, span_of("p/Kept")), kept);
+        cr_assert_eq(pool.constants.count, count);
+    }
+    arena_finish(&arena);
 }

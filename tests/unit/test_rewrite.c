@@ -17,6 +17,7 @@ static const LayerProbe AROUND = {"layer:", SHAPE_AROUND, .takes_receiver = true
 static Arena arena;
 static Error error;
 static ClassFile file;
+static CalleeTable *callees;
 static ClassPlan plan;
 static ClassRewriter rewriter;
 static ClassOutcome outcome;
@@ -24,9 +25,11 @@ static ClassFile result;
 
 static void set_up(void) {
     file = sample_class("p/A", OBJECT, &arena);
+    callees = callee_table_create();
 }
 
 static void clean_up(void) {
+    callee_table_destroy(callees);
     class_rewriter_finish(&rewriter);
     arena_finish(&arena);
 }
@@ -42,8 +45,8 @@ static bool is_any_callee(const void *context, MemberRef callee) {
 }
 
 static void begin_plan(void) {
-    plan =
-        class_plan_create(class_info_create(&file, &(ClassNeeds){.callee = is_any_callee}, &arena), &arena);
+    plan = class_plan_create(
+        class_info_create(&file, &(ClassNeeds){.callee = is_any_callee}, callees, &arena), &arena);
 }
 
 static SitePlan *plan_of_call(uint16_t constant) {
@@ -71,7 +74,7 @@ static bool rewrite(void) {
  */
 static Code code_of(size_t method) {
     Code code;
-    cr_assert(code_decode(&code, &result, &result.methods.items[method], &error), "%s", error.text);
+    cr_assert(code_decode(&code, &result, &result.methods.items[method], &arena, &error), "%s", error.text);
     Flow flow;
     for (flow_init(&flow, &code); flow_next(&flow);) {
     }
@@ -137,7 +140,7 @@ Test(body, only_planned_methods_change_and_the_class_gets_its_marker) {
     cr_assert(rewrite());
     cr_expect_str_eq(calls_of(0), "enter exit fail");
     cr_expect(has_string("A,ae00,ID,p/A.a.()J") && is_as_before(1));
-    const Marker *marker = class_info_create(&result, &(ClassNeeds){0}, &arena)->marker;
+    const Marker *marker = class_info_create(&result, &(ClassNeeds){0}, NULL, &arena)->marker;
     cr_assert_not_null(marker);
     cr_expect(span_is(marker->runtime_class, RUNTIME) && marker->rules == class_plan_digest(&plan));
 }
