@@ -209,11 +209,10 @@ static void conclude_run(View *view, const Run *run) {
                   units_count(run->blocks_damaged).text);
     }
     if (run->calls_missed) {
-        view_warn(
-            view,
-            "%s calls were not recorded, because the JVM was out of memory or stack, or tracing was slow "
-            "to start",
-            units_count(run->calls_missed).text);
+        view_warn(view,
+                  "%s calls were not recorded, because the JVM was out of memory or stack, tracing was slow "
+                  "to start, or the probes and the runtime are of different versions",
+                  units_count(run->calls_missed).text);
     }
     if (view->reads_events && run->events_dropped) {
         view_warn(

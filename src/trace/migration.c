@@ -7,9 +7,9 @@
  * traces no longer change, so a new layer needs no row. */
 static const struct {
     unsigned traits;
+    uint16_t event_id;
     uint8_t letter;
     const char *layer;
-    uint16_t event_id;
 } ROWS[] = {
     {TRAIT_ROOT | TRAIT_SERVER | TRAIT_HTTP, .letter = ROLE_REQUEST},
     {TRAIT_ROOT | TRAIT_CONSUMER, .letter = ROLE_MESSAGE},

@@ -86,7 +86,7 @@ def test_a_description_of_another_version_counts_as_missed(call_points, tmp_path
     call_points(released, released, describe("x", "later", handler="unheard-of"), describe("x", "sound"))
     assert layer_calls(tmp_path, "x") == {"sound": (1, 0)}
     assert read(tmp_path, "report")["calls_missed"] == 3
-    assert "3 calls" in prftrace("report", cwd=tmp_path).stderr
+    assert re.search("3 calls were not recorded.*different versions", prftrace("report", cwd=tmp_path).stderr)
 
 
 def test_every_handler_that_the_table_names_is_registered(call_points, tmp_path):

@@ -69,7 +69,9 @@ final class PreparedTexts {
         lasting.remove(statement);
     }
 
-    /** Another thread prepared it, or no probe saw that. Either way, the map has the answer next time. */
+    /**
+     * Looks for a statement that another thread or no probe saw prepared. The map has the answer next time.
+     */
     private String findAnywhere(Object statement) {
         for (int group = 0; group < recent.length(); group += GROUP_STRIDE) {
             for (int slot = group; slot < group + GROUP_SLOTS; slot++) {
@@ -87,7 +89,7 @@ final class PreparedTexts {
         return moved != null ? moved : UNKNOWN;
     }
 
-    /** The map first, so that the statement can be found at every moment. */
+    /** The map gets the entry first, so that the statement can be found at every moment. */
     private void moveToMap(int slot, Entry entry) {
         if (entry != null) {
             lasting.put(entry.get(), entry.sql);

@@ -25,11 +25,12 @@ final class SqlLexer {
     private final byte[] kinds;
     /** The rules that this reading takes to hold, of those that hold only sometimes. */
     private final int chosen;
+    /** The rules that this reading has asked about. */
     private int consulted;
     private int at;
     /** Where the first string begins. If a quote is missing or spare, any text after it may be a value. */
     private int firstString;
-    /** Up to here, all readings agree. */
+    /** All readings agree about the characters before this index. */
     private int firstDoubt;
     private boolean isMalformed;
 

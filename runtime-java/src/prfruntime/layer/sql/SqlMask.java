@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * argument, and stays only if its place or its spelling says otherwise.
  */
 final class SqlMask {
-    // What the statement at hand has turned out to be.
+    // The kinds that the current statement may turn out to be.
     private static final int UNDECIDED = 0;
     private static final int ROWS = 1;
     private static final int CALL = 2;
@@ -25,7 +25,7 @@ final class SqlMask {
     private final SqlText out = new SqlText();
     private int statement = UNDECIDED;
     private String verb = "";
-    /** Between begin and end, where a bare name calls a procedure. */
+    /** Whether the token is between begin and end, where a bare name calls a procedure. */
     private boolean isInBlock;
     /** The next name is that of a procedure, table, index or view. */
     private boolean expectsName;
@@ -33,9 +33,11 @@ final class SqlMask {
     private boolean wasKept;
     /** After a word such as user or password, no name is trusted, nor a keyword where a password may be. */
     private boolean hasCredentials;
-    /** The depth of parentheses of an order by or group by, where a small number stands for a column. */
+    /**
+     * The depth of parentheses of the open order by or group by, where a small number stands for a column.
+     */
     private int ordinalDepth = NOWHERE;
-    /** Of a query inside another statement: its depth of parentheses, and the kind of that statement. */
+    /** A query inside another statement began at this depth of parentheses, and in that kind of statement. */
     private int queryDepth = NOWHERE;
     private int aroundQuery;
 
@@ -100,7 +102,7 @@ final class SqlMask {
         ordinalDepth = queryDepth = NOWHERE;
     }
 
-    /** Learns what the statement is from one of its first tokens. True if that token is safe for it. */
+    /** Learns what the statement is from one of its first tokens. Tells whether that token may stay. */
     private boolean decide() {
         isInBlock |= token.previous.equals("begin");
         if (token.has(ROW_VERB) || (token.key.equals("replace") && token.isBefore("into"))) {
@@ -160,8 +162,8 @@ final class SqlMask {
     }
 
     /**
-     * A verb that defines or grants, unless it is a column; or the format in which ClickHouse's data
-     * follows.
+     * A query ends at a verb that defines or grants, unless that word is a column. An insert ends at the
+     * format in which ClickHouse's data follows.
      */
     private boolean endsRows() {
         boolean isColumn = token.isBeforeAnyOf(",)=") || token.isBefore("from ");
@@ -207,7 +209,7 @@ final class SqlMask {
         }
     }
 
-    /** Otherwise a plus or minus is the sign of a number. */
+    /** A plus or minus that follows no operand is the sign of a number. */
     private boolean followsOperand() {
         switch (token.previous) {
         case "select":

@@ -8,7 +8,7 @@ import prfruntime.layer.TextHash;
  * values}, and the items after {@code in} or {@code array}.
  */
 final class SqlText {
-    /** In place of the previous token's key, after a list was folded. */
+    /** Ends a folded list, and then stands for the previous token's key. */
     private static final String FOLD = ", ...";
     private static final int LONGEST_HEAD = 6000;
     private static final int LONGEST_TAIL = 2000;
@@ -25,7 +25,7 @@ final class SqlText {
         final boolean areRows;
         /** The depth of parentheses at which its commas stand. */
         final int depth;
-        /** Each shape once, by its text without spaces. */
+        /** Holds each distinct item once, by its text without spaces. */
         final TreeMap<String, String> shapes = new TreeMap<>();
         String latest;
         boolean hasValues;

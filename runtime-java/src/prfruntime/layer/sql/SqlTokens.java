@@ -21,9 +21,9 @@ final class SqlTokens {
 
     int type = SIGN;
     String text;
-    /** A word in lower case, or a sign. Empty for the others. */
+    /** The token as it is compared: a word in lower case, or a sign. It is empty for the other types. */
     String key = "";
-    /** What {@link SqlWords} knows of a word. */
+    /** The roles that {@link SqlWords} gives the token. */
     int roles;
     boolean hasSpaceBefore;
     boolean beginsBatch;

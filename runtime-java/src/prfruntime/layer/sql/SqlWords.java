@@ -18,9 +18,9 @@ final class SqlWords {
     static final int PREAMBLE = 1 << 4;
     /** The name of a table, index or view comes next. */
     static final int BEFORE_NAME = 1 << 5;
-    /** The same, if it begins the statement. */
+    /** Such a name comes next only if this word begins the statement. */
     static final int VERB_BEFORE_NAME = 1 << 6;
-    /** It may stand between such a word and the name. */
+    /** It may stand between a word with one of those two roles and the name. */
     static final int NAME_MODIFIER = 1 << 7;
     /** A password may come next, and may be spelled like a keyword. */
     static final int BEFORE_PASSWORD = 1 << 8;
@@ -85,7 +85,7 @@ final class SqlWords {
         }
     }
 
-    /** The word is in lower case. */
+    /** {@code word} must be in lower case. */
     static int rolesOf(String word) {
         Integer roles = ROLES.get(word);
         return roles == null ? 0 : roles;
