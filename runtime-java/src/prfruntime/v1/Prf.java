@@ -155,8 +155,8 @@ public final class Prf {
             hasSoughtHost = true;
             try {
                 adopt(findHost(Notices.read(HOSTS)));
-            } catch (SecurityException denied) {
-                return false; // Start-up meets that again, and says it.
+            } catch (RuntimeException denied) {
+                return false; // Start-up looks again, and says what stops it.
             }
         }
         return runtime != null && bind(Part.CORE, null) && bind(part, null);
