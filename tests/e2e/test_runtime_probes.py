@@ -1,9 +1,7 @@
 """The probes' contract, with calls written by hand."""
 
-import re
-
 import pytest
-from harness import RUNTIME_JAR, class_path, default_jdk, dump, report, run
+from harness import RUNTIME_JAR, class_path, dump, report
 
 pytestmark = pytest.mark.jvm_bound
 
@@ -33,14 +31,3 @@ def test_tokens_make_double_and_missed_exits_harmless(jdk, program, tmp_path):
     }
     assert rows["p.Hand.outer()"]["total_ns"] == rows["p.Hand.outer()"]["self_ns"] + rows[INNER]["total_ns"]
     assert b"secret" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
-
-
-@pytest.mark.parametrize(
-    "method", ["call.Lane.exit", "call.Lanes.acquire", "lock.Locks.begin", "lock.LockDelays.outOfLine"]
-)
-def test_the_large_probes_are_too_long_for_hotspot_to_inline(method):
-    owner, name = method.rsplit(".", 1)
-    classes = RUNTIME_JAR.with_name("prf-classes.jar")
-    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", classes, f"prfruntime.{owner}")
-    code = next(part for part in listing.stdout.split("\n\n") if f" {name}(" in part)
-    assert max(map(int, re.findall(r"^ +(\d+): [a-z]", code, re.MULTILINE))) >= 325

@@ -23,7 +23,7 @@ public final class PatchedLocks extends Locks {
 
     public Token enterBin(Object bin, Object map, String point) {
         try {
-            LockThread me = isOff() ? null : threads.current();
+            LockThread me = isOff() ? null : LockThread.current();
             if (me == null || me.isBusy) {
                 return null;
             }

@@ -1,6 +1,5 @@
 package prfruntime.call;
 
-import java.lang.ref.WeakReference;
 import prfruntime.file.Table;
 
 /**
@@ -13,7 +12,8 @@ import prfruntime.file.Table;
 final class Lane extends CallStack {
     /** The ID of the virtual thread that has borrowed the lane. */
     volatile long borrower;
-    WeakReference<Thread> owner;
+    /** The thread that has the lane, or had it last. */
+    ThreadState owner;
     /** Its place among all lanes. */
     int place;
     /** For its private rows, if it has any. */
@@ -70,31 +70,37 @@ final class Lane extends CallStack {
         return begin(probe, control, null);
     }
 
-    /**
-     * It stays over 325 bytes long, so that HotSpot does not inline it. A copy at each return of each traced
-     * method would take it many seconds to compile.
-     */
     void exit(Frame frame, int line) {
         int state = frame.state & ~(Frame.REACHED | Frame.DELEGATE);
-        if (state == (Frame.OPEN | Frame.SILENT) && frame.depth == depth && isMine()) {
-            Slot slot = slots[frame.slot];
-            spent = frame.mark + slot.estimate;
-            frame.state = 0;
-            slot.open--;
-            depth--;
-            return;
-        }
-        if (state != Frame.OPEN && (state & ~Frame.HIDES) != (Frame.OPEN | Frame.TENTATIVE)) {
+        if (state == (Frame.OPEN | Frame.SILENT) && isInnermost(frame)) {
+            exitMuted(frame);
+        } else if (state == Frame.OPEN || (state & ~Frame.HIDES) == (Frame.OPEN | Frame.TENTATIVE)) {
+            exitTimed(frame, line, state != Frame.OPEN);
+        } else {
             end(frame, line, null);
-            return;
         }
+    }
+
+    private boolean isInnermost(Frame frame) {
+        return frame.depth == depth && isMine();
+    }
+
+    private void exitMuted(Frame frame) {
+        Slot slot = slots[frame.slot];
+        spent = frame.mark + slot.estimate;
+        frame.state = 0;
+        slot.open--;
+        depth--;
+    }
+
+    private void exitTimed(Frame frame, int line, boolean isTentative) {
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
         long duration = now - frame.start;
-        boolean isUsual = slot.plainRow != null && frame.depth == depth && isMine();
-        if (isUsual && state == Frame.OPEN && hasRoom() && fitsShortExit(now)) {
+        boolean isUsual = slot.plainRow != null && isInnermost(frame);
+        if (isUsual && !isTentative && hasRoom() && fitsShortExit(now)) {
             writeShortExit(line, now);
-        } else if (isUsual && state != Frame.OPEN && now - time >= 0 && duration < recorder.threshold()) {
+        } else if (isUsual && isTentative && now - time >= 0 && duration < recorder.threshold()) {
             discard(frame, now);
         } else {
             end(frame, line, null);

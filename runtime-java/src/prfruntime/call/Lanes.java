@@ -1,13 +1,12 @@
 package prfruntime.call;
 
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import prfruntime.util.Headroom;
 
 /**
  * Gives each thread a lane. A platform thread keeps its lane until it dies; a virtual thread borrows one for
- * each outermost call. No thread is held strongly, since its context class loader would be held with it.
+ * each outermost call. {@link Threads} remembers which thread has which.
  */
 final class Lanes {
     private static final AtomicLongFieldUpdater<Lane> BORROWER =
@@ -21,18 +20,8 @@ final class Lanes {
     private static final int SWEEP = 16;
 
     private final Recorder recorder;
-    private final ThreadIds threadIds = new ThreadIds();
-    /** For platform threads. It holds a JDK type, so that the thread does not keep our class loader alive. */
-    private final ThreadLocal<WeakReference<Lane>> local = new ThreadLocal<>();
-    /** A shorter way than the thread-local, by the low bits of a platform thread's ID. */
-    private static final Lane[] RECENT = new Lane[1024];
-    /** In the thread-local while its thread is getting a lane. */
-    private final WeakReference<Lane> busy = new WeakReference<>(null);
     private final ArrayList<Lane> all = new ArrayList<>();
     private final ArrayList<Lane> shelf = new ArrayList<>(CROWD);
-    private final LaneIndex byThread = new LaneIndex();
-    /** Known from the first such thread: asking for it by name would search an older JDK's class path. */
-    private volatile Class<?> virtualThreadClass;
     private volatile boolean crowded;
     private int hand;
 
@@ -40,40 +29,28 @@ final class Lanes {
         this.recorder = recorder;
     }
 
-    /** The calling thread's lane, or null if we are in the middle of finding it one. */
+    /** Gives the calling thread's lane, or null if the probe has fired while the thread is getting one. */
     Lane current() {
-        Thread thread = Thread.currentThread();
-        if (thread.getClass() == Thread.class) { // A subclass may override getId().
-            long id = thread.getId();
-            Lane lane = RECENT[(int)id & (RECENT.length - 1)];
-            if (lane != null && lane.threadId == id) {
-                return lane;
-            }
-        }
-        Lane lane = latestOf(thread);
-        return lane != null && (lane.isMine() || borrowAgain(lane, thread.getId())) ? lane : acquire(thread);
+        Lane lane = resume(Threads.peek());
+        return lane != null ? lane : acquire();
     }
 
-    /** Whether the calling thread is in a traced call. If not, it gets no lane. */
+    /** Tells whether the calling thread is in a traced call. If not, it gets no lane. */
     boolean isInsideCall() {
-        Lane lane = latestOf(Thread.currentThread());
+        ThreadState state = Threads.peek();
+        Lane lane = (state != null ? state : Threads.register()).lane;
         return lane != null && lane.isMine() && lane.depth > 0;
     }
 
-    private Lane latestOf(Thread thread) {
-        if (isVirtual(thread)) {
-            return byThread.get(thread.getId());
-        }
-        WeakReference<Lane> known = local.get();
-        return known == null ? null : known.get();
-    }
-
-    private boolean isVirtual(Thread thread) {
-        return thread.getClass() == virtualThreadClass;
+    /** Gives the lane that the calling thread used last, if it may go on with that, and else null. */
+    private static Lane resume(ThreadState state) {
+        Lane lane = state == null ? null : state.lane;
+        return lane != null && (lane.isMine() || borrowAgain(lane)) ? lane : null;
     }
 
     /** A virtual thread takes its latest lane again, unless another has had it since. */
-    private static boolean borrowAgain(Lane lane, long id) {
+    private static boolean borrowAgain(Lane lane) {
+        long id = Thread.currentThread().getId();
         if (!BORROWER.compareAndSet(lane, FREE, id)) {
             return false;
         }
@@ -84,54 +61,42 @@ final class Lanes {
         return false;
     }
 
-    /**
-     * It stays over 325 bytes long, so that HotSpot does not inline it. That would enlarge the traced
-     * methods' stack frames, which every waiting virtual thread keeps in the heap.
-     */
-    private Lane acquire(Thread thread) {
-        if (virtualThreadClass == null && thread.getClass().getName().equals("java.lang.VirtualThread")) {
-            virtualThreadClass = thread.getClass();
-        }
-        boolean virtual = isVirtual(thread);
-        if (virtual ? Thread.holdsLock(this) : local.get() == busy) {
+    private Lane acquire() {
+        if (Thread.holdsLock(this)) {
             return null;
         }
         Headroom.requirePlenty();
-        if (!virtual) {
-            local.set(busy);
+        Thread thread = Thread.currentThread();
+        long id = ThreadClass.idOf(thread);
+        if (id == ThreadClass.REENTERED) {
+            return null;
         }
-        WeakReference<Lane> known = null;
-        try {
-            long id = virtual ? thread.getId() : threadIds.of(thread);
-            WeakReference<Thread> owner = new WeakReference<>(thread);
-            Lane lane;
-            synchronized (this) {
-                // Some pools erase their threads' thread-locals between tasks.
-                lane = virtual ? null : byThread.get(id);
-                if (lane == null || lane.owner.get() != thread) {
-                    lane = virtual && !shelf.isEmpty() ? shelf.remove(shelf.size() - 1) : sweep(virtual);
-                    if (lane == null) {
-                        lane = new Lane(recorder, recorder.nextLaneId(), virtual);
-                        lane.place = all.size();
-                        all.add(lane);
-                        crowded = all.size() > CROWD;
-                    }
-                    lane.owner = owner;
-                    lane.borrower = id;
-                    lane.writeThread(id);
-                    byThread.put(id, lane);
-                }
+        synchronized (this) {
+            ThreadState state = Threads.register();
+            Lane lane = resume(state);
+            if (lane == null) {
+                state.lane = null; // The sweep may claim its last lane, and must not release the entry then.
+                // Asking for the class by name would search an older JDK's class path.
+                lane = take(thread.getClass().getName().equals("java.lang.VirtualThread"));
+                lane.owner = state;
+                lane.borrower = id;
+                lane.writeThread(id);
+                state.lane = lane;
             }
-            if (thread.getClass() == Thread.class) {
-                RECENT[(int)id & (RECENT.length - 1)] = lane;
-            }
-            known = virtual ? null : new WeakReference<>(lane);
             return lane;
-        } finally {
-            if (!virtual) {
-                local.set(known);
-            }
         }
+    }
+
+    /** Gives a shelved lane, an idle one, or else a new one. */
+    private Lane take(boolean virtual) {
+        Lane lane = virtual && !shelf.isEmpty() ? shelf.remove(shelf.size() - 1) : sweep(virtual);
+        if (lane == null) {
+            lane = new Lane(recorder, recorder.nextLaneId(), virtual);
+            lane.place = all.size();
+            all.add(lane);
+            crowded = all.size() > CROWD;
+        }
+        return lane;
     }
 
     /** Looks for an idle lane of the wanted kind. In a crowd, it gives up the other idle ones it meets. */
@@ -155,12 +120,11 @@ final class Lanes {
     /** Takes a lane that is free, or whose thread has died. */
     private boolean claim(Lane lane) {
         long borrower = lane.borrower;
-        Thread owner = lane.owner == null ? null : lane.owner.get();
-        boolean idle = borrower == FREE || (borrower != SHELVED && (owner == null || !owner.isAlive()));
+        boolean idle = borrower == FREE || (borrower != SHELVED && !lane.owner.isAlive());
         if (!idle || !BORROWER.compareAndSet(lane, borrower, SHELVED)) {
             return false;
         }
-        byThread.remove(lane.threadId, lane);
+        disown(lane);
         lane.closeShortWays();
         lane.catchUp();
         lane.unwindTo(0, lane.time, null);
@@ -174,7 +138,7 @@ final class Lanes {
             Headroom.require();
             synchronized (this) {
                 lane.borrower = SHELVED;
-                byThread.remove(lane.threadId, lane);
+                disown(lane);
                 if (shelf.size() < CROWD) {
                     shelf.add(lane);
                 } else {
@@ -183,6 +147,13 @@ final class Lanes {
             }
         } else {
             BORROWER.lazySet(lane, FREE);
+        }
+    }
+
+    /** Does nothing if the lane's last thread has another one by now. */
+    private static void disown(Lane lane) {
+        if (lane.owner.lane == lane) {
+            Threads.release(lane.owner);
         }
     }
 

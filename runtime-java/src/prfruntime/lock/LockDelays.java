@@ -13,8 +13,6 @@ final class LockDelays {
      */
     private static final long STALL_FROM = 1_000_000;
 
-    private static final int BLOCK = 0, WAIT = 1, END = 2;
-
     private final Recorder recorder;
     private final LockLedger ledger;
     private final LockStacks stacks;
@@ -33,33 +31,11 @@ final class LockDelays {
     void beginBlocked(LockAttempt attempt) {
         attempt.foundTaken = true;
         LockState.WAITERS.incrementAndGet(attempt.account.state);
-        outOfLine(BLOCK, attempt, null, 0, false);
+        begin(attempt, false);
     }
 
     void beginWait(LockAttempt wait) {
-        outOfLine(WAIT, wait, null, 0, false);
-    }
-
-    /** For an attempt that found the lock taken, or was slow. */
-    void judge(LockAttempt attempt, LockHistory history, long now, boolean timedOut) {
-        outOfLine(END, attempt, history, now, timedOut);
-    }
-
-    /**
-     * Under contention these steps are hot, and HotSpot would spend seconds on copying them into every probe.
-     * It inlines no method of over 325 bytes, and the array makes this one longer than that.
-     */
-    private Object outOfLine(int step, LockAttempt attempt, LockHistory history, long now, boolean timedOut) {
-        if (step == END) {
-            end(attempt, history, now, timedOut);
-        } else if (step == BLOCK || step == WAIT) {
-            begin(attempt, step == WAIT);
-        } else {
-            return new long[] {10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
-                               26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41,
-                               42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55};
-        }
-        return null;
+        begin(wait, true);
     }
 
     /** Begins the event before the thread blocks, so that a deadlock shows as unfinished calls. */
@@ -86,7 +62,7 @@ final class LockDelays {
         }
     }
 
-    private void end(LockAttempt attempt, LockHistory history, long now, boolean timedOut) {
+    void judge(LockAttempt attempt, LockHistory history, long now, boolean timedOut) {
         LockThread me = attempt.thread;
         LockAccount account = attempt.account;
         long onOtherLocks = me.contended - attempt.contended;

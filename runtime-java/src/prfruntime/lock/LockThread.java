@@ -1,9 +1,12 @@
 package prfruntime.lock;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import prfruntime.call.Attachment;
+import prfruntime.call.Threads;
 
 /** What the lock profiler knows of one thread. Only that thread changes it. */
-final class LockThread implements LockTable.Value {
+final class LockThread extends Attachment {
     /**
      * Beyond these, the oldest is given up: a release may have no probe, and permits and stamps need not
      * come back.
@@ -13,9 +16,12 @@ final class LockThread implements LockTable.Value {
     private static final int KEPT_SHARES = 8;
     private static final Share[] NO_SHARES = {};
 
-    /** Never 0. */
-    final int number;
-    final long id;
+    private static final AtomicInteger COUNT = new AtomicInteger();
+    /** Stands for the threads that schedule virtual threads, whose locks are not profiled. */
+    private static final LockThread SCHEDULER = new LockThread(true);
+
+    /** Stands for the thread as a lock's owner. It is never 0. */
+    final int number = COUNT.incrementAndGet() | Integer.MIN_VALUE;
     String name = "";
     /** It is inside the profiler, or must never be delayed by it. */
     boolean isBusy;
@@ -74,14 +80,23 @@ final class LockThread implements LockTable.Value {
         }
     }
 
-    LockThread(int number, long id) {
-        this.number = number;
-        this.id = id;
+    private LockThread(boolean isBusy) {
+        this.isBusy = isBusy;
     }
 
-    @Override
-    public boolean isIdle(int sweep) {
-        return false;
+    static LockThread current() {
+        LockThread known = (LockThread)Threads.attached(LockThread.class);
+        if (known != null) {
+            return known;
+        }
+        return schedulesVirtualThreads() ? SCHEDULER : (LockThread)Threads.attach(new LockThread(false));
+    }
+
+    /** Such a thread must not wait for our monitors: a virtual thread may be next in line, and need it. */
+    private static boolean schedulesVirtualThreads() {
+        Thread thread = Thread.currentThread();
+        return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread") ||
+            "VirtualThread-unblocker".equals(thread.getName());
     }
 
     void noteName() {

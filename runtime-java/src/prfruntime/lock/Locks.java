@@ -16,7 +16,6 @@ import prfruntime.util.Types;
  */
 public class Locks {
     private final Recorder recorder;
-    final LockThreads threads = new LockThreads();
     final LockDirectory directory = new LockDirectory();
     private final LockCalls calls = new LockCalls();
     private final LockLedger ledger;
@@ -32,10 +31,7 @@ public class Locks {
         delays = new LockDelays(recorder, ledger, stacks);
     }
 
-    /**
-     * Begins an operation, and gives its token or null. Never throws. It stays over 325 bytes long, so that
-     * HotSpot does not inline the profiler into the application.
-     */
+    /** Begins an operation, and gives its token or null. It never throws. */
     public final Token begin(Object lock, String point) {
         try {
             char action = LockPoint.action(point);
@@ -45,46 +41,55 @@ public class Locks {
             if (action == LockPoint.CALL ? calls.isPlain(lock, point) : lock == null) {
                 return null;
             }
-            LockThread me = threads.current();
-            if (me.isBusy) {
-                return null;
-            }
-            switch (action) {
-            case LockPoint.ENTER:
-                LockAttempt entry = open(me, directory.monitor(me, lock, true), action, point);
-                LockState state = entry.account.state;
-                if (state.owner == me.number && !Thread.holdsLock(lock)) {
-                    state.owner = 0; // Its release had no stack left to run a probe.
-                }
-                entry.start = System.nanoTime();
-                if (state.owner != 0 && state.owner != me.number) {
-                    delays.beginBlocked(entry);
-                }
-                return entry;
-            case LockPoint.EXIT:
-                LockAccount monitor = directory.monitor(me, lock, false);
-                if (monitor != null) {
-                    holds.end(me, monitor, point);
-                }
-                return null;
-            case LockPoint.CALL:
-                calls.announce(me, lock, point);
-                return null;
-            case LockPoint.METHOD:
-                return enterMethod(me, lock, calls.take(me, lock, point), point);
-            case LockPoint.STATIC_METHOD:
-                return enterMethod(me, lock, calls.take(me, null, point), point);
-            case LockPoint.WAIT:
-                return await(me, directory.monitor(me, lock, true), point);
-            case LockPoint.CREATE:
-                create(me, lock, point);
-                return null;
-            default:
-                return operate(me, lock, action, point);
-            }
+            LockThread me = LockThread.current();
+            return me.isBusy ? null : dispatch(me, lock, action, point);
         } catch (VirtualMachineError | LinkageError | RuntimeException failure) {
             miss();
             return null;
+        }
+    }
+
+    private Token dispatch(LockThread me, Object lock, char action, String point) {
+        switch (action) {
+        case LockPoint.ENTER:
+            return enterMonitor(me, lock, point);
+        case LockPoint.EXIT:
+            exitMonitor(me, lock, point);
+            return null;
+        case LockPoint.CALL:
+            calls.announce(me, lock, point);
+            return null;
+        case LockPoint.METHOD:
+            return enterMethod(me, lock, calls.take(me, lock, point), point);
+        case LockPoint.STATIC_METHOD:
+            return enterMethod(me, lock, calls.take(me, null, point), point);
+        case LockPoint.WAIT:
+            return await(me, directory.monitor(me, lock, true), point);
+        case LockPoint.CREATE:
+            create(me, lock, point);
+            return null;
+        default:
+            return operate(me, lock, action, point);
+        }
+    }
+
+    private LockAttempt enterMonitor(LockThread me, Object lock, String point) {
+        LockAttempt entry = open(me, directory.monitor(me, lock, true), LockPoint.ENTER, point);
+        LockState state = entry.account.state;
+        if (state.owner == me.number && !Thread.holdsLock(lock)) {
+            state.owner = 0; // Its release had no stack left to run a probe.
+        }
+        entry.start = System.nanoTime();
+        if (state.owner != 0 && state.owner != me.number) {
+            delays.beginBlocked(entry);
+        }
+        return entry;
+    }
+
+    private void exitMonitor(LockThread me, Object lock, String point) {
+        LockAccount monitor = directory.monitor(me, lock, false);
+        if (monitor != null) {
+            holds.end(me, monitor, point);
         }
     }
 
@@ -100,7 +105,7 @@ public class Locks {
         if (!LockPoint.mayChangeHold(action)) {
             return LockPoint.endsHold(action);
         }
-        LockThread me = threads.current();
+        LockThread me = LockThread.current();
         if (me.isBusy) {
             return false;
         }

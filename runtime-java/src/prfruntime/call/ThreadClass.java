@@ -1,0 +1,85 @@
+package prfruntime.call;
+
+import java.lang.ref.WeakReference;
+import prfruntime.util.Errand;
+
+/**
+ * Finds out whether a subclass of Thread inherits getId(). An override is the application's code, which a
+ * probe must not run. A helper thread does the reflection, because that loads classes, which could deadlock
+ * a thread that holds a lock. Classes are held weakly.
+ */
+final class ThreadClass extends Errand {
+    /** Stands for the ID of a thread that has run into a probe while it makes the helper. */
+    static final long REENTERED = -1;
+    /** This is short, as the waiting thread may hold the class loader's lock, and only its ID is at stake. */
+    private static final long PATIENCE_NANOS = 250_000_000;
+    /** A cache of the classes that inherit the method, by the low bits of their identity hash. */
+    private static final WeakReference<?>[] INHERITING = new WeakReference<?>[ 256 ];
+
+    private static ThreadClass newest;
+
+    private final WeakReference<Class<?>> type;
+    private ThreadClass older;
+    private boolean inherits;
+
+    private ThreadClass(Class<?> type, ThreadClass older) {
+        super(PATIENCE_NANOS);
+        this.type = new WeakReference<>(type);
+        this.older = older;
+    }
+
+    /** Gives the thread's ID without waiting, or 0 unless {@link #idOf} has found that getId() is safe. */
+    static long knownIdOf(Thread thread) {
+        Class<?> type = thread.getClass();
+        if (type == Thread.class) {
+            return thread.getId();
+        }
+        WeakReference<?> cached = INHERITING[placeOf(type)];
+        return cached != null && cached.get() == type ? thread.getId() : 0;
+    }
+
+    /** Gives the calling thread's ID, or a negative number in place of an overridden one. */
+    static long idOf(Thread thread) {
+        if (knownIdOf(thread) == 0) {
+            Class<?> type = thread.getClass();
+            ThreadClass known = of(type);
+            if (known.isOwnWork()) {
+                return REENTERED;
+            }
+            boolean isOfJdk =
+                type.getName().startsWith("java.") || type.getName().startsWith("jdk.internal.");
+            if (!isOfJdk && !(known.await() && known.inherits)) {
+                return -2L - System.identityHashCode(thread);
+            }
+            INHERITING[placeOf(type)] = known.type;
+        }
+        return thread.getId();
+    }
+
+    private static int placeOf(Class<?> type) {
+        return System.identityHashCode(type) & (INHERITING.length - 1);
+    }
+
+    /** The search also unlinks the classes that were unloaded. */
+    private static synchronized ThreadClass of(Class<?> type) {
+        for (ThreadClass known = newest; known != null; known = known.older) {
+            if (known.type.get() == type) {
+                return known;
+            }
+            while (known.older != null && known.older.type.get() == null) {
+                known.older = known.older.older;
+            }
+        }
+        return newest = new ThreadClass(type, newest);
+    }
+
+    @Override
+    protected void work() throws NoSuchMethodException {
+        inherits = type.get().getMethod("getId").getDeclaringClass() == Thread.class;
+    }
+
+    @Override
+    protected void fail(Throwable cause) {
+        // The class counts as one that overrides the method.
+    }
+}
