@@ -10,22 +10,22 @@ import prfruntime.util.Headroom;
  * The part of a lane that begins and ends calls, in any mode and any state.
  *
  * <p>Any method call here may overflow the stack. So each change makes its calls first and then alters the
- * stack with plain stores, and an end that was cut short is caught up on by the next probe.
+ * stack with plain stores, and the next probe completes an end that was cut short.
  */
 abstract class CallStack extends EventWriter {
-    /** No control word is this. */
-    static final long NEVER = -1;
+    /** Stands for a control word while a fast path is disabled, since it equals no real one. */
+    static final long DISABLED = -1;
 
-    /** The control word under which the next call can be timed the short way, and its state if so. */
-    long timedControl = NEVER;
+    /** The control word under which the fast path may time the next call, and the state that it gives it. */
+    long timedControl = DISABLED;
     int timedState;
-    /** The same for a silent call. */
-    long silentControl = NEVER;
-    /** Like {@link #spent}, for CPU time. */
+    /** The control word under which the fast path may count the next call as muted. */
+    long mutedControl = DISABLED;
+    /** The same running sum as {@link #spent}, but of CPU time. */
     long cpuSpent;
-    /** Those that ended the long way, as all do under {@code prf.adaptive}. */
+    /** How many timed calls have ended on the slow path, as all do under {@code prf.adaptive}. */
     long timedCalls;
-    /** Outermost constructors that are set aside. They need this lane when they resume. */
+    /** How many outermost constructors are set aside. They need this lane when they resume. */
     int absentRoots;
 
     /** The outermost call whose end was cut short, and the last clock reading of such an end. */
@@ -38,13 +38,16 @@ abstract class CallStack extends EventWriter {
         super(recorder, id, virtual);
     }
 
-    /** Before the stack changes in a way that the short ways do not expect. */
-    final void closeShortWays() {
-        timedControl = silentControl = NEVER;
+    /** This must precede any change to the stack that the fast paths do not expect. */
+    final void disableFastPaths() {
+        timedControl = mutedControl = DISABLED;
     }
 
-    /** What holds for the innermost call now also holds for any that the short ways enter or return to. */
-    final void openShortWays() {
+    /**
+     * Enables the fast path that suits the innermost call. It then suits every call that the fast paths enter
+     * or return to.
+     */
+    final void enableFastPaths() {
         long control = recorder.control();
         Frame top = frames[depth];
         if (top.is(Frame.DELEGATING) || overdue != null || (virtual && depth == 0)) {
@@ -52,35 +55,35 @@ abstract class CallStack extends EventWriter {
         }
         boolean tentative = control >>> Control.THRESHOLD_SHIFT != 0;
         if ((control & Control.ADAPTIVE) != 0) {
-            silentControl = top.is(Frame.SILENT | Frame.HIDES) ? control : NEVER;
+            mutedControl = top.is(Frame.MUTED | Frame.HIDES_CALLEES) ? control : DISABLED;
         } else if ((control & Control.CPU) == 0 || virtual) {
             timedState = Frame.OPEN | (tentative ? Frame.TENTATIVE : 0);
-            timedControl = top.is(Frame.SILENT | (tentative ? 0 : Frame.TENTATIVE)) ? NEVER : control;
+            timedControl = top.is(Frame.MUTED | (tentative ? 0 : Frame.TENTATIVE)) ? DISABLED : control;
         }
     }
 
     final Frame begin(String probe, long control, Request request) {
         Slot known = knownSlot(probe);
         Slot slot = known != null ? known : addSlot(probe, recorder.catalog);
-        closeShortWays();
-        catchUp();
+        disableFastPaths();
+        endOverdue();
         int state = frames[depth].is(Frame.DELEGATING) ? Constructors.admit(this, slot) : 0;
         state |= Frame.OPEN | (virtual && depth == 0 ? Frame.BORROWS : 0);
         Frame frame = nextFrame();
         frame.threadName = Thread.currentThread().getName();
         slot.adapt(control, this);
-        state |= slot.isSilent() ? slot.sampler.begin(frame) : writeEntry(frame, slot, control, request);
+        state |= slot.isMuted() ? slot.sampler.begin(frame) : writeEntry(frame, slot, control, request);
         frames[depth].state |= ((state & Frame.DELEGATE) != 0 ? Frame.DELEGATED : 0) |
-                               ((state & Frame.SILENT) != 0 ? Frame.HIDES : 0);
+                               ((state & Frame.MUTED) != 0 ? Frame.HIDES_CALLEES : 0);
         frame.mark = spent;
         frame.slot = slot.index;
         frame.state = state;
         slot.open++;
         depth++;
         try {
-            openShortWays();
+            enableFastPaths();
         } catch (StackOverflowError overflow) {
-            // They stay closed; the call has begun, and its token must get out.
+            // The fast paths stay disabled. The call has begun, so its token must be returned.
         }
         return frame;
     }
@@ -98,7 +101,7 @@ abstract class CallStack extends EventWriter {
         return since == 0 ? now() : since - time < 0 ? time : since;
     }
 
-    /** There is always a place after it, so that the short ways need not check. */
+    /** The array always has a place after the new frame, so that the fast paths need not check. */
     private Frame nextFrame() {
         if (frames[depth + 1] == null) {
             if (depth + 2 == frames.length) {
@@ -112,8 +115,8 @@ abstract class CallStack extends EventWriter {
     /** Begins a timed call, and returns the state that this adds. */
     private int writeEntry(Frame frame, Slot slot, long control, Request request) {
         int state = 0;
-        if (frames[depth].is(Frame.SILENT)) {
-            reveal(entryTime());
+        if (frames[depth].is(Frame.MUTED)) {
+            unmuteStack(entryTime());
         }
         if (request != null) {
             frame.detail().request = request;
@@ -142,13 +145,14 @@ abstract class CallStack extends EventWriter {
     }
 
     /**
-     * Makes timed calls of the silent ones on the stack, because something under them leaves an event. One
-     * that is no sample counts from now, or from the start of a sample under it.
+     * Makes timed calls of the muted ones on the stack, because something under them leaves an event. A
+     * call that is no sample has no start time, so it counts from now, or from the start of a sample under
+     * it.
      */
-    final void reveal(long now) {
+    final void unmuteStack(long now) {
         int first = depth + 1;
         long start = now;
-        for (long mark = spent; frames[first - 1].is(Frame.SILENT); first--) {
+        for (long mark = spent; frames[first - 1].is(Frame.MUTED); first--) {
             Frame frame = frames[first - 1];
             if (frame.is(Frame.SAMPLE)) {
                 start = Math.max(frame.start - time, 0) + time;
@@ -169,7 +173,7 @@ abstract class CallStack extends EventWriter {
             makeRoom();
             writeEntry(slot.id, frame.start);
             slot.sampler.withdraw();
-            frame.state = frame.state & ~(Frame.SILENT | Frame.SAMPLE) | Frame.HIDES;
+            frame.state = frame.state & ~(Frame.MUTED | Frame.SAMPLE) | Frame.HIDES_CALLEES;
         }
     }
 
@@ -178,23 +182,24 @@ abstract class CallStack extends EventWriter {
         if ((frame.state & Frame.OPEN) == 0 || !frame.lane.isMine()) {
             return;
         }
-        closeShortWays();
+        disableFastPaths();
         long now = now();
         overdueTime = overdue == null ? now : overdueTime;
-        catchUp();
+        endOverdue();
         if (frame.is(Frame.DELEGATING)) {
             Constructors.resume(frame);
-            closeShortWays();
+            disableFastPaths();
         }
         endAt(frame, now, line, thrown);
         if (virtual && depth == 0 && absentRoots == 0) {
             recorder.lanes.giveBack(frame.lane);
         } else {
-            openShortWays();
+            enableFastPaths();
         }
     }
 
-    final void catchUp() {
+    /** Completes the ends that a full stack or heap cut short. */
+    final void endOverdue() {
         if (overdue != null) {
             Headroom.require();
             endAt(overdue, overdueTime, overdue.line, overdue.thrown);
@@ -244,20 +249,20 @@ abstract class CallStack extends EventWriter {
         long earliest = frame.is(Frame.SAMPLE) && frame.start - time > 0 ? frame.start : time;
         long now = end - earliest < 0 ? earliest : end;
         if (Sampler.isSlowSample(frame, now)) {
-            reveal(now);
+            unmuteStack(now);
             slot.sampler.observeSlowSample(now - frame.start, now);
-        } else if (frame.is(Frame.SILENT) && thrown != null) {
-            reveal(now);
+        } else if (frame.is(Frame.MUTED) && thrown != null) {
+            unmuteStack(now);
         }
         long duration = now - frame.start;
         if (frame.is(Frame.SAMPLE)) {
             slot.sampler.end(duration, callees(depth), now);
             duration = slot.estimate;
-            // So that a call which never ends still shows its time, and what it was spent in.
-            if (!caller.is(Frame.SILENT) && hasRoom()) {
+            // With this record, a caller that never ends still shows its time, and what that was spent in.
+            if (!caller.is(Frame.MUTED) && hasRoom()) {
                 writeCallees(callees(depth - 1) + duration, now);
             }
-        } else if (frame.is(Frame.SILENT)) {
+        } else if (frame.is(Frame.MUTED)) {
             duration = slot.estimate;
         } else {
             record(frame, slot, now, line, thrown, identity);
@@ -278,26 +283,26 @@ abstract class CallStack extends EventWriter {
             Headroom.require();
         }
         boolean discarded = thrown == null && frame.is(Frame.TENTATIVE) && duration < recorder.threshold();
-        if (!discarded && !frame.is(Frame.WRITTEN)) {
+        if (!discarded && !frame.is(Frame.IN_EVENTS)) {
             keepEntries();
             makeRoom();
         }
-        if (!frame.is(Frame.COUNTED)) {
+        if (!frame.is(Frame.IN_TOTALS)) {
             slot.add(frame.lane, duration, self, now);
-            frame.state |= Frame.COUNTED;
+            frame.state |= Frame.IN_TOTALS;
             if (cpu >= 0) {
                 slot.addCpu(duration, self, cpu, cpuSelf);
                 cpuSpent = frame.detail().cpuMark + cpu;
             }
         }
-        if (frame.is(Frame.WRITTEN)) {
+        if (frame.is(Frame.IN_EVENTS)) {
             return;
         }
         if (discarded) {
             discard(frame, now);
             return;
         }
-        if (frame.is(Frame.HIDES)) {
+        if (frame.is(Frame.HIDES_CALLEES)) {
             writeCallees(callees(depth), now);
         }
         if (cpu >= 0) {
@@ -313,7 +318,7 @@ abstract class CallStack extends EventWriter {
     private void recordFailure(Frame frame, Slot slot, long now, Class<?> thrown, int identity) {
         Frame caller = frames[depth - 1];
         Failure passing =
-            frame.is(Frame.REACHED) && frame.detail().thrown == identity ? frame.detail().failure : null;
+            frame.is(Frame.CALLEE_THREW) && frame.detail().thrown == identity ? frame.detail().failure : null;
         int stopper = depth == 1 ? Key.NONE : slots[caller.slot].id;
         Failure failure =
             recorder.catalog.failure(thrown, passing != null ? passing.origin : slot.key, stopper);
@@ -326,7 +331,7 @@ abstract class CallStack extends EventWriter {
         try {
             caller.detail().failure = failure;
             caller.detail().thrown = identity;
-            caller.state |= Frame.REACHED;
+            caller.state |= Frame.CALLEE_THREW;
         } catch (OutOfMemoryError full) {
             // If the exception goes further, it will seem to begin in the caller.
         }

@@ -14,9 +14,9 @@ import prfruntime.util.Headroom;
 final class Constructors {
     /** What a constructor that is set aside needs to come back. */
     static final class Absence {
-        /** The constructor that delegated to it, set aside too. */
+        /** The constructor that delegated to this one and is set aside too, or null. */
         Frame outer;
-        // Where the record is that set it aside.
+        // These three locate the record that set the constructor aside.
         int block;
         long sequence;
         int record;
@@ -27,11 +27,11 @@ final class Constructors {
     static void delegate(Frame frame, int constructor) {
         Lane lane = frame.lane;
         if (frame.is(Frame.OPEN) && lane.isMine()) {
-            lane.closeShortWays();
+            lane.disableFastPaths();
             makeInnermost(lane, frame);
             frame.delegate = constructor;
             frame.state |= Frame.DELEGATING;
-            if (!frame.is(Frame.SILENT)) {
+            if (!frame.is(Frame.MUTED)) {
                 int calls = 1;
                 while (lane.frames[frame.depth - calls + 1].is(Frame.DELEGATE)) {
                     calls++;
@@ -43,7 +43,7 @@ final class Constructors {
 
     private static void makeInnermost(Lane lane, Frame frame) {
         if (lane.depth != frame.depth) {
-            lane.catchUp();
+            lane.endOverdue();
             lane.unwindTo(frame.depth, lane.now(), null);
         }
     }
@@ -68,10 +68,10 @@ final class Constructors {
         Frame successor = mayResume ? new Frame(frame.lane, lane.depth) : frame;
         Absence absence = mayResume ? frame.detail().absence = new Absence() : null;
         Slot slot = lane.slots[frame.slot];
-        lane.reveal(lane.now());
+        lane.unmuteStack(lane.now());
         lane.keepEntries();
         lane.makeRoom();
-        if (frame.is(Frame.HIDES)) {
+        if (frame.is(Frame.HIDES_CALLEES)) {
             lane.writeCallees(lane.callees(lane.depth), lane.time);
         }
         if (mayResume) {
@@ -93,16 +93,16 @@ final class Constructors {
         if (!frame.is(Frame.DELEGATING) || !lane.isMine()) {
             return;
         }
-        lane.closeShortWays();
+        lane.disableFastPaths();
         if (frame.is(Frame.ASIDE)) {
             Headroom.requirePlenty();
-            lane.catchUp();
+            lane.endOverdue();
             bringBack(lane, frame);
         }
         makeInnermost(lane, frame);
         frame.state &= ~(Frame.DELEGATING | Frame.DELEGATED);
         lane.markDelegating(0);
-        lane.openShortWays();
+        lane.enableFastPaths();
     }
 
     /** The calls made in its absence happened inside it after all; its mark makes them its callees again. */
@@ -116,7 +116,7 @@ final class Constructors {
         Slot slot = lane.slots[frame.slot];
         lane.nameEntry(frame.threadName);
         lane.makeRoom();
-        if (lane.frames[lane.depth].is(Frame.HIDES)) {
+        if (lane.frames[lane.depth].is(Frame.HIDES_CALLEES)) {
             lane.writeCallees(lane.callees(lane.depth), now);
         }
         if (absence.block != 0) {

@@ -4,7 +4,7 @@ import java.lang.reflect.Method;
 import prfruntime.util.Errand;
 import prfruntime.util.Warning;
 
-/** The calling thread's CPU time. It comes by reflection, since a JVM may lack {@code java.management}. */
+/** Reads the calling thread's CPU time. It uses reflection, since a JVM may lack {@code java.management}. */
 final class CpuClock extends Errand {
     /** Reflection generates classes after so many calls, which must not happen on a full stack. */
     private static final int WARM_UP_CALLS = 200;
@@ -17,7 +17,7 @@ final class CpuClock extends Errand {
         super(USUAL_PATIENCE_NANOS);
     }
 
-    /** Nanoseconds, or -1 where the JVM does not say. */
+    /** Gives nanoseconds, or -1 where the JVM does not say. */
     long read() {
         if (!await()) {
             return -1;

@@ -53,7 +53,7 @@ abstract class EventWriter extends Slots {
     int position;
     /** A group of records may begin up to here. */
     private int limit = -1;
-    /** Of the last record that has one. */
+    /** The time of the last record that has one. */
     long time;
     private int events;
     private int blockNumber;
@@ -66,7 +66,7 @@ abstract class EventWriter extends Slots {
     String threadName;
     /** No record of a rename ends after this point of the block. */
     private int renameEnd = -1;
-    /** Where the one begins that ends just there, or 0. */
+    /** Where the rename that ends at {@link #renameEnd} begins, or 0. */
     private int renameStart;
 
     EventWriter(Recorder recorder, int id, boolean virtual) {
@@ -76,13 +76,13 @@ abstract class EventWriter extends Slots {
         time = System.nanoTime();
     }
 
-    /** The clock, kept from running backwards. */
+    /** Reads the clock, and keeps it from running backwards. */
     final long now() {
         long now = System.nanoTime();
         return now - time < 0 ? time : now;
     }
 
-    /** The time in the finished callees of the call at that depth. */
+    /** Gives the time in the finished callees of the call at that depth. */
     final long callees(int at) {
         return (at == depth ? spent : frames[at + 1].mark) - frames[at].mark;
     }
@@ -114,7 +114,7 @@ abstract class EventWriter extends Slots {
         events++;
     }
 
-    /** The following methods come after {@link #makeRoom}. */
+    /** This and the other methods that write a record must come after {@link #makeRoom}. */
     final void writeEntry(int key, long now) {
         if (block != 0 && fitsShortEntry(key, now)) {
             writeShortEntry(key, now);
@@ -165,7 +165,7 @@ abstract class EventWriter extends Slots {
         time = now;
     }
 
-    /** Where to go back to, to undo what is written from now on. */
+    /** Gives the position to go back to, in order to undo what is written from now on. */
     final int rewindPoint() {
         return position == calleesEnd ? position - LONG_SIZE : position;
     }
@@ -188,12 +188,12 @@ abstract class EventWriter extends Slots {
         position = calleesEnd = point + LONG_SIZE;
         time = now;
         events--;
-        caller.state |= Frame.HIDES;
+        caller.state |= Frame.HIDES_CALLEES;
     }
 
-    /** Keeps the entries of all open calls. */
+    /** Makes the tentative entries of all open calls final. */
     final void keepEntries() {
-        for (int at = depth; frames[at].is(Frame.TENTATIVE | Frame.SILENT); at--) {
+        for (int at = depth; frames[at].is(Frame.TENTATIVE | Frame.MUTED); at--) {
             frames[at].state &= ~Frame.TENTATIVE;
         }
     }
@@ -266,12 +266,12 @@ abstract class EventWriter extends Slots {
         publish(THREAD, THREAD_SIZE + size, threadHash);
     }
 
-    /** Whether an open call needs an OPEN_NAME record at the start of a block. */
+    /** Tells whether an open call needs an OPEN_NAME record at the start of a block. */
     private boolean changesName(int at) {
         return !frames[at].threadName.equals(at == 1 ? threadName : frames[at - 1].threadName);
     }
 
-    /** It is left out unless {@code spare} bytes remain after it. */
+    /** Writes an OPEN_NAME record, unless fewer than {@code spare} bytes would remain after it. */
     private void writeOpenName(int at, int spare) {
         int room = Math.min(LONGEST_NAME, limit - spare - position - OPEN_NAME_SIZE);
         if (room >= nameSize(frames[at].threadName)) {
@@ -285,7 +285,7 @@ abstract class EventWriter extends Slots {
         return REQUEST_SIZE + TraceFile.encodedSize(request.path);
     }
 
-    /** For the entry that follows. It is left out unless {@code spare} bytes remain after it. */
+    /** Writes the request of the next entry, unless fewer than {@code spare} bytes would remain after it. */
     final void writeRequest(Request request, int spare) {
         int room = limit - spare - position - REQUEST_SIZE;
         if (block != 0 && room >= 0) {
@@ -319,7 +319,7 @@ abstract class EventWriter extends Slots {
     /** Goes on in a new block, which begins with the thread and its open calls and so decodes alone. */
     private void renew(int extra) {
         int written = depth;
-        while (frames[written].is(Frame.SILENT)) {
+        while (frames[written].is(Frame.MUTED)) {
             written--;
         }
         int kept = written;
@@ -364,13 +364,13 @@ abstract class EventWriter extends Slots {
         }
         for (int at = kept + 1; at <= written; at++) {
             Frame frame = frames[at];
-            if (at == kept + 1 && frames[kept].is(Frame.HIDES)) {
+            if (at == kept + 1 && frames[kept].is(Frame.HIDES_CALLEES)) {
                 writeCallees(callees(kept), frame.start);
             }
             frame.rewindTo = rewindPoint();
             repeatRequest(frame, 4 * LONG_SIZE * written);
             writeEntry(slots[frame.slot].id, frame.start);
-            if (frame.is(Frame.HIDES)) {
+            if (frame.is(Frame.HIDES_CALLEES)) {
                 writeCallees(callees(at), frame.start);
             }
         }
@@ -392,7 +392,7 @@ abstract class EventWriter extends Slots {
         }
         for (int at = 1; at <= listed; at++) {
             if (changesName(at)) {
-                writeOpenName(at, spare - 4 * LONG_SIZE * open); // The open calls have had their share.
+                writeOpenName(at, spare - 4 * LONG_SIZE * open); // The OPEN records are written by now.
             }
         }
         BYTES.putInt(next + Blocks.DEPTH, open);

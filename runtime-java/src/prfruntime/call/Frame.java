@@ -8,59 +8,60 @@ import prfruntime.file.Failure;
  */
 public final class Frame extends Token {
     static final int OPEN = 1;
-    /** An exception from a callee has reached it. */
-    static final int REACHED = 1 << 1;
-    /** Some of its callees left no events. */
-    static final int HIDES = 1 << 2;
+    /** An exception from a callee has reached the call. */
+    static final int CALLEE_THREW = 1 << 1;
+    /** Some of the call's callees left no events. */
+    static final int HIDES_CALLEES = 1 << 2;
+    /** The call's CPU time is measured too. */
     static final int CPU = 1 << 3;
-    /** Its entry event is taken back if it stays under the threshold. */
+    /** The entry event is taken back if the call stays under the threshold. */
     static final int TENTATIVE = 1 << 4;
-    /** It was counted on entry, and has no entry event. */
-    static final int SILENT = 1 << 5;
-    /** Silent, but timed. */
+    /** The call was counted on entry, and has no entry event. */
+    static final int MUTED = 1 << 5;
+    /** The call is muted, but timed as a sample. */
     static final int SAMPLE = 1 << 6;
-    /** A constructor inside super() or this(). */
+    /** The call is a constructor that is inside super() or this(). */
     static final int DELEGATING = 1 << 7;
-    /** The constructor that it delegates to has been entered. */
+    /** The constructor that the call delegates to has been entered. */
     static final int DELEGATED = 1 << 8;
-    /** The constructor that its caller delegates to. */
+    /** The call is the constructor that its caller delegates to. */
     static final int DELEGATE = 1 << 9;
-    /** A delegating constructor that was taken off the stack, as it may have ended unseen. */
+    /** The call is a delegating constructor that was taken off the stack, as it may have ended unseen. */
     static final int ASIDE = 1 << 10;
-    /** It has ended, but the stack or the heap was too full to record that. */
+    /** The call has ended, but the stack or the heap was too full to record that. */
     static final int OVERDUE = 1 << 11;
-    /** It is in the totals, though its end was then cut short by a full stack. */
-    static final int COUNTED = 1 << 12;
-    /** The outermost call of a virtual thread, whose end gives the lane back. */
+    /** The call is in the totals, though its end was then cut short by a full stack. */
+    static final int IN_TOTALS = 1 << 12;
+    /** The call is a virtual thread's outermost, so its end gives the lane back. */
     static final int BORROWS = 1 << 13;
-    /** Its end is in the events, but a full stack then kept it from the totals. */
-    static final int WRITTEN = 1 << 14;
-    /** Its entry event comes with a request. */
+    /** The call's end is in the events, but a full stack then kept it from the totals. */
+    static final int IN_EVENTS = 1 << 14;
+    /** The entry event comes with a request. */
     static final int OF_REQUEST = 1 << 15;
 
     final Lane lane;
     final int depth;
     int slot;
     int state;
-    /** While delegating: the name hash of the constructor that it calls. */
+    /** The name hash of the constructor that a delegating call is calling. */
     int delegate;
     long start;
-    /** The name that its thread had when it began. It is stored only if it differs from the last call's. */
+    /** The thread's name when the call began. It is stored only if it differs from the last call's. */
     String threadName;
-    /** The lane's {@code spent} when it began. */
+    /** The lane's {@code spent} when the call began. */
     long mark;
-    /** While tentative: where its events begin. */
+    /** The position at which a tentative call's events begin. */
     int rewindTo;
-    /** While overdue: how it ended. */
+    /** An overdue call ended at this line, or with this exception. */
     int line;
     Throwable thrown;
     private Detail detail;
 
-    /** What only some calls need; apart, so that 100,000 waiting threads stay small. */
+    /** Holds what only some calls need. It is kept apart so that 100,000 waiting threads stay small. */
     static final class Detail {
         long cpuStart;
         long cpuMark;
-        /** Reached: by what, and that exception's identity hash. */
+        /** The exception that a callee threw, and its identity hash. */
         Failure failure;
         int thrown;
         Constructors.Absence absence;
@@ -83,7 +84,7 @@ public final class Frame extends Token {
         return detail;
     }
 
-    // These two handlers are alike because they can make no call.
+    // These two handlers repeat each other because on a full stack they can make no call.
 
     @Override
     public void exit(int returnLine) {
@@ -94,7 +95,7 @@ public final class Frame extends Token {
                 state |= OVERDUE;
                 line = returnLine & 0xffff;
                 lane.overdue = this;
-                lane.timedControl = lane.silentControl = CallStack.NEVER;
+                lane.timedControl = lane.mutedControl = CallStack.DISABLED;
             }
         }
     }
@@ -108,7 +109,7 @@ public final class Frame extends Token {
                 state |= OVERDUE;
                 thrown = exception;
                 lane.overdue = this;
-                lane.timedControl = lane.silentControl = CallStack.NEVER;
+                lane.timedControl = lane.mutedControl = CallStack.DISABLED;
             }
         }
     }

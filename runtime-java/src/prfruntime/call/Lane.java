@@ -3,8 +3,8 @@ package prfruntime.call;
 import prfruntime.file.Table;
 
 /**
- * One thread's way into the trace. It has one writer at a time, so the usual call takes no lock and allocates
- * nothing. This class holds only the usual cases; {@link CallStack} can do them all, and the rest.
+ * Records the calls of one thread at a time, so the usual call takes no lock and allocates nothing. This
+ * class holds the fast paths. {@link CallStack} is the slow path, which handles every case.
  *
  * <p>The clock waits for the instructions before it, so each one here shows in the cost of a call. Whatever
  * is rare leaves by a call at the end, which keeps the compiler from saving registers for it on the way.
@@ -14,9 +14,9 @@ final class Lane extends CallStack {
     volatile long borrower;
     /** The thread that has the lane, or had it last. */
     ThreadState owner;
-    /** Its place among all lanes. */
+    /** The lane's index in the list of all lanes. */
     int place;
-    /** For its private rows, if it has any. */
+    /** The table of the lane's private rows, or null if it has none. */
     Table table;
 
     Lane(Recorder recorder, int id, boolean virtual) {
@@ -24,7 +24,7 @@ final class Lane extends CallStack {
         frames[0] = new Frame(this, 0);
     }
 
-    /** Whether the calling thread, which has used this lane, still may. */
+    /** Tells whether the calling thread, which has used this lane before, may still use it. */
     boolean isMine() {
         return !virtual || borrower == Thread.currentThread().getId();
     }
@@ -52,16 +52,16 @@ final class Lane extends CallStack {
                 depth++;
                 return frame;
             }
-        } else if (control == silentControl) {
+        } else if (control == mutedControl) {
             Slot slot = knownSlot(probe);
             Frame frame = frames[depth + 1];
             if (slot != null && frame != null && frame.threadName == name && slot.skips > 0 &&
-                slot.open >= slot.silentFrom) {
+                slot.open >= slot.mutedFrom) {
                 slot.row.addUntimed(1);
                 slot.skips--;
                 frame.mark = spent;
                 frame.slot = slot.index;
-                frame.state = Frame.OPEN | Frame.SILENT;
+                frame.state = Frame.OPEN | Frame.MUTED;
                 slot.open++;
                 depth++;
                 return frame;
@@ -71,10 +71,10 @@ final class Lane extends CallStack {
     }
 
     void exit(Frame frame, int line) {
-        int state = frame.state & ~(Frame.REACHED | Frame.DELEGATE);
-        if (state == (Frame.OPEN | Frame.SILENT) && isInnermost(frame)) {
+        int state = frame.state & ~(Frame.CALLEE_THREW | Frame.DELEGATE);
+        if (state == (Frame.OPEN | Frame.MUTED) && isInnermost(frame)) {
             exitMuted(frame);
-        } else if (state == Frame.OPEN || (state & ~Frame.HIDES) == (Frame.OPEN | Frame.TENTATIVE)) {
+        } else if (state == Frame.OPEN || (state & ~Frame.HIDES_CALLEES) == (Frame.OPEN | Frame.TENTATIVE)) {
             exitTimed(frame, line, state != Frame.OPEN);
         } else {
             end(frame, line, null);
@@ -97,7 +97,7 @@ final class Lane extends CallStack {
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
         long duration = now - frame.start;
-        boolean isUsual = slot.plainRow != null && isInnermost(frame);
+        boolean isUsual = slot.fastPathRow != null && isInnermost(frame);
         if (isUsual && !isTentative && hasRoom() && fitsShortExit(now)) {
             writeShortExit(line, now);
         } else if (isUsual && isTentative && now - time >= 0 && duration < recorder.threshold()) {
@@ -112,10 +112,10 @@ final class Lane extends CallStack {
         depth--;
         // The histogram comes last: its address is known late, and loads after a store there would wait.
         try {
-            slot.plainRow.add(duration, self, --slot.open > 0);
+            slot.fastPathRow.add(duration, self, --slot.open > 0);
         } catch (VirtualMachineError exhausted) {
             spent -= self;
-            frame.state = Frame.OPEN | Frame.WRITTEN;
+            frame.state = Frame.OPEN | Frame.IN_EVENTS;
             depth++;
             slot.open++;
             throw exhausted;

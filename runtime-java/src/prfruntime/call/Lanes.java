@@ -11,19 +11,21 @@ import prfruntime.util.Headroom;
 final class Lanes {
     private static final AtomicLongFieldUpdater<Lane> BORROWER =
         AtomicLongFieldUpdater.newUpdater(Lane.class, "borrower");
+    // These two stand in a lane in place of a borrower.
+    /** The lane is idle, and its last borrower may take it again without a lock. */
     private static final long FREE = 0;
-    /** Not for its last borrower to take again. */
-    private static final long SHELVED = -1;
-    /** Beyond so many lanes, idle ones are shelved, and beyond so many shelved ones, given up. */
+    /** The lane is idle, and has been taken from its last borrower. */
+    private static final long SPARE = -1;
+    /** Beyond so many lanes, idle ones become spares, and beyond so many spares, they are retired. */
     private static final int CROWD = 512;
-    /** How many lanes a new thread looks at, for one to take over. */
+    /** A new thread looks at so many lanes for one to take over. */
     private static final int SWEEP = 16;
 
     private final Recorder recorder;
     private final ArrayList<Lane> all = new ArrayList<>();
-    private final ArrayList<Lane> shelf = new ArrayList<>(CROWD);
+    private final ArrayList<Lane> spares = new ArrayList<>(CROWD);
     private volatile boolean crowded;
-    private int hand;
+    private int sweepPlace;
 
     Lanes(Recorder recorder) {
         this.recorder = recorder;
@@ -31,7 +33,7 @@ final class Lanes {
 
     /** Gives the calling thread's lane, or null if the probe has fired while the thread is getting one. */
     Lane current() {
-        Lane lane = resume(Threads.peek());
+        Lane lane = usableLane(Threads.peek());
         return lane != null ? lane : acquire();
     }
 
@@ -43,7 +45,7 @@ final class Lanes {
     }
 
     /** Gives the lane that the calling thread used last, if it may go on with that, and else null. */
-    private static Lane resume(ThreadState state) {
+    private static Lane usableLane(ThreadState state) {
         Lane lane = state == null ? null : state.lane;
         return lane != null && (lane.isMine() || borrowAgain(lane)) ? lane : null;
     }
@@ -73,7 +75,7 @@ final class Lanes {
         }
         synchronized (this) {
             ThreadState state = Threads.register();
-            Lane lane = resume(state);
+            Lane lane = usableLane(state);
             if (lane == null) {
                 state.lane = null; // The sweep may claim its last lane, and must not release the entry then.
                 // Asking for the class by name would search an older JDK's class path.
@@ -87,9 +89,9 @@ final class Lanes {
         }
     }
 
-    /** Gives a shelved lane, an idle one, or else a new one. */
+    /** Gives a spare lane, an idle one, or else a new one. */
     private Lane take(boolean virtual) {
-        Lane lane = virtual && !shelf.isEmpty() ? shelf.remove(shelf.size() - 1) : sweep(virtual);
+        Lane lane = virtual && !spares.isEmpty() ? spares.remove(spares.size() - 1) : sweep(virtual);
         if (lane == null) {
             lane = new Lane(recorder, recorder.nextLaneId(), virtual);
             lane.place = all.size();
@@ -99,12 +101,14 @@ final class Lanes {
         return lane;
     }
 
-    /** Looks for an idle lane of the wanted kind. In a crowd, it gives up the other idle ones it meets. */
+    /**
+     * Looks for an idle lane of the wanted kind. In a crowd, it retires the other idle ones that it meets.
+     */
     private Lane sweep(boolean virtual) {
         Lane found = null;
         for (int left = Math.min(SWEEP, all.size()); left > 0 && (found == null || crowded); left--) {
-            hand = hand + 1 < all.size() ? hand + 1 : 0;
-            Lane lane = all.get(hand);
+            sweepPlace = sweepPlace + 1 < all.size() ? sweepPlace + 1 : 0;
+            Lane lane = all.get(sweepPlace);
             boolean wanted = found == null && lane.virtual == virtual;
             if ((wanted || (crowded && lane.table == null)) && claim(lane)) {
                 if (wanted) {
@@ -120,27 +124,27 @@ final class Lanes {
     /** Takes a lane that is free, or whose thread has died. */
     private boolean claim(Lane lane) {
         long borrower = lane.borrower;
-        boolean idle = borrower == FREE || (borrower != SHELVED && !lane.owner.isAlive());
-        if (!idle || !BORROWER.compareAndSet(lane, borrower, SHELVED)) {
+        boolean idle = borrower == FREE || (borrower != SPARE && !lane.owner.isAlive());
+        if (!idle || !BORROWER.compareAndSet(lane, borrower, SPARE)) {
             return false;
         }
         disown(lane);
-        lane.closeShortWays();
-        lane.catchUp();
+        lane.disableFastPaths();
+        lane.endOverdue();
         lane.unwindTo(0, lane.time, null);
         lane.absentRoots = 0;
         return true;
     }
 
-    /** A virtual thread's outermost call has ended. */
+    /** Takes back the lane of a virtual thread whose outermost call has ended. */
     void giveBack(Lane lane) {
         if (crowded && lane.table == null) {
             Headroom.require();
             synchronized (this) {
-                lane.borrower = SHELVED;
+                lane.borrower = SPARE;
                 disown(lane);
-                if (shelf.size() < CROWD) {
-                    shelf.add(lane);
+                if (spares.size() < CROWD) {
+                    spares.add(lane);
                 } else {
                     retire(lane);
                 }

@@ -56,7 +56,7 @@ public final class Recorder {
         }
     }
 
-    /** Begins a call that says which request it belongs to, unless that is null. It is never silent. */
+    /** Begins a call that says which request it belongs to, unless that is null. It is never muted. */
     public Frame enter(String probe, Request request) {
         long control = control();
         if (request == null || probe.charAt(0) > (control & Control.LEVEL)) {
@@ -79,12 +79,12 @@ public final class Recorder {
         }
     }
 
-    /** Whether the level is {@code off}. */
+    /** Tells whether the level is {@code off}. */
     public boolean isOff() {
         return (control() & Control.LEVEL) == 0;
     }
 
-    /** Whether the calling thread is inside a traced call. */
+    /** Tells whether the calling thread is inside a traced call. */
     public boolean isInsideCall() {
         return lanes.isInsideCall();
     }

@@ -7,27 +7,30 @@ import prfruntime.util.Headroom;
 
 /** What one lane knows about one method. It is small, as 100,000 waiting threads have some each. */
 final class Slot {
-    /** So many calls earn a row that needs no lock. */
+    /** After so many calls, the lane asks for a private row, which needs no lock. */
     private static final int BUSY_CALLS = 256;
 
     final String probe;
     final Key key;
-    /** The key's ID, one load nearer. */
+    /** A copy of the key's ID, which spares the fast path a load. */
     final int id;
     final int index;
     /** How many calls of the method are open. Only the outermost adds to its total. */
     int open;
     Row row;
-    /** The row, if it is private and no sampler has to see the calls. */
-    Row plainRow;
+    /** The row if it is private and no sampler has to see the calls, and else null. */
+    Row fastPathRow;
     private short sharedCalls;
 
     Sampler sampler;
-    /** So many more calls may be silent before the next sample. */
+    /** So many more calls may be muted before the next sample. */
     int skips;
-    /** 1 for a recursive method: its outermost call holds all of its time, and so is always timed. */
-    byte silentFrom;
-    /** The duration of a silent call. */
+    /**
+     * A call is muted only inside so many others of the method. That is 1 for a recursive method, whose
+     * outermost call holds all of its time.
+     */
+    byte mutedFrom;
+    /** The estimated duration of a muted call. */
     int estimate;
 
     Slot(String probe, Key key, int index) {
@@ -43,19 +46,19 @@ final class Slot {
         if ((control & Control.ADAPTIVE) != 0) {
             if (sampler == null && !row.shared) {
                 sampler = new Sampler(this, lane);
-                plainRow = null;
+                fastPathRow = null;
             }
         } else if (sampler != null) {
             sampler.stop();
             if (open == 0) {
                 sampler = null;
-                plainRow = row;
+                fastPathRow = row;
             }
         }
     }
 
-    boolean isSilent() {
-        return sampler != null && sampler.silent && open >= silentFrom;
+    boolean isMuted() {
+        return sampler != null && sampler.isMuted && open >= mutedFrom;
     }
 
     /** Counts a timed call that is ending. */
@@ -65,7 +68,7 @@ final class Slot {
                 Headroom.require();
                 row = lane.recorder.catalog.busyRow(key, lane.table, lane.id);
                 lane.table = row.shared ? lane.table : row.table;
-                plainRow = row.shared ? null : row;
+                fastPathRow = row.shared ? null : row;
             } catch (VirtualMachineError exhausted) {
                 sharedCalls = 0;
             }

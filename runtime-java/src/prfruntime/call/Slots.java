@@ -6,12 +6,12 @@ import prfruntime.util.Headroom;
 
 /** A lane's slots, by probe and by index. Lane inherits this part, which spares every probe a load. */
 abstract class Slots {
-    /** Open addressing, at most half full. */
+    /** A hash table with open addressing, which is at most half full. */
     private Slot[] byProbe = new Slot[4];
     Slot[] slots = new Slot[2];
     private int count;
 
-    /** Null unless this very string was added. */
+    /** Gives null unless this very string object was added. */
     final Slot knownSlot(String probe) {
         Slot[] table = byProbe;
         for (int place = placeOf(probe);; place++) {

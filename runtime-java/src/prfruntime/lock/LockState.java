@@ -3,8 +3,11 @@ package prfruntime.lock;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import prfruntime.file.Key;
 
-/** One lock: what it is, and who has it. The lock itself guards the fields of an exclusive hold. */
-final class LockState extends LockHistory {
+/**
+ * What a lock is and who holds it. The two sides of a read-write lock have one state.
+ * The lock itself guards the fields of an exclusive hold.
+ */
+final class LockState extends HoldHistory {
     static final AtomicIntegerFieldUpdater<LockState> READERS =
         AtomicIntegerFieldUpdater.newUpdater(LockState.class, "readers");
     static final AtomicIntegerFieldUpdater<LockState> WAITERS =
@@ -12,36 +15,36 @@ final class LockState extends LockHistory {
     static final AtomicIntegerFieldUpdater<LockState> PINS =
         AtomicIntegerFieldUpdater.newUpdater(LockState.class, "pins");
 
-    /** How its name begins: AQS, STAMP, LOCK, MON or CHM. */
+    /** The beginning of the lock's name: AQS, STAMP, LOCK, MON or CHM. */
     final String family;
     final String type;
     final boolean isReentrant;
-    /** The point that created it, or null. */
+    /** The point that created the lock, or null. */
     String creation;
     int creationStack = Key.NONE;
-    /** Its key, once it has one of its own. */
+    /** The lock's key in the trace, once it has one of its own. */
     int key = Key.NONE;
 
-    /** The number of the thread that holds it exclusively, or 0. */
+    /** The number of the thread that holds the lock exclusively, or 0. */
     int owner;
     int depth;
-    /** The holders of a read lock, other than its busy readers, or of a custom lock. */
+    /** How many threads hold a custom lock or a read lock. Busy readers are in the history instead. */
     volatile int readers;
-    /** It was seen to have two at once. */
+    /** The lock was seen to have two holders at once. */
     boolean wasShared;
-    /** The threads that found it taken and still wait. */
+    /** How many threads found the lock taken and still wait. */
     volatile int waiters;
-    /** When it will have made up for the time spent on its stacks; 0 at first. */
-    long walksPaidAt;
+    /** The time until which stack walks have used up their budget, or 0; see {@link Stacks}. */
+    long walkBudgetUsedUntil;
 
     /** The two sides of a read-write lock. Any other lock has only the first. */
-    LockAccount main, read;
-    /** A bit for each view that leads here. */
+    ProfiledLock main, read;
+    /** A bit for each view, such as the read lock, that the index has linked to this lock. */
     int views;
 
-    /** The waits and permits that must find it again when they end. */
+    /** How many waits and permits must find the lock in the index again when they end. */
     volatile int pins;
-    /** It was used since the last sweep. */
+    /** The lock was used since the last sweep. */
     boolean isRecent = true;
     private int lastSweep;
     private boolean isIdle;
@@ -62,7 +65,7 @@ final class LockState extends LockHistory {
         return isIdle;
     }
 
-    /** For a thread that has got the lock, and so knows that the last writer's release was not seen. */
+    /** A reader has got the lock, so the last writer must have released it unseen. */
     void forgetOwner() {
         owner = 0;
         exclusive.isOpen = false;
@@ -72,14 +75,14 @@ final class LockState extends LockHistory {
         return readers > 0 || hasBusyReader();
     }
 
-    void take(LockThread holder, String point, long now, int times) {
+    void take(ProfiledThread holder, String point, long now, int times) {
         owner = holder.number;
         depth = times;
         exclusive.set(holder, point, now);
         exclusive.isOpen = true;
     }
 
-    /** Gives the length of the hold. */
+    /** Ends the exclusive hold, and gives its length. */
     long giveUp(long now) {
         owner = 0;
         noteEnd(exclusive, now);

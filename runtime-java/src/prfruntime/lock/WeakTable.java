@@ -5,10 +5,10 @@ import java.util.Arrays;
 import prfruntime.util.Headroom;
 
 /**
- * Attaches values to locks or threads without keeping them alive. Unlike {@link WeakIdentityMap} it uses no
- * concurrent map and no reference queue, whose own locks have probes under the JDK patch.
+ * Maps objects to values by identity, without keeping the objects alive. Unlike {@code WeakIdentityMap} it
+ * uses no concurrent map and no reference queue, whose own locks have probes under the JDK patch.
  */
-final class LockTable<V extends LockTable.Value> {
+final class WeakTable<V extends WeakTable.Value> {
     /** With more live entries than this, the idle ones go. That keeps a table to 3% of the heap, or 30 MB. */
     private static final int CROWD =
         (int)Math.max(256, Math.min(Runtime.getRuntime().maxMemory() >> 15, 1 << 15));
@@ -19,7 +19,10 @@ final class LockTable<V extends LockTable.Value> {
     private int sweeps;
 
     interface Value {
-        /** Whether little is lost by forgetting it. Each sweep of a crowded table asks, with its number. */
+        /**
+         * Tells whether little is lost by forgetting the value. Each sweep of a crowded table asks, with its
+         * number.
+         */
         boolean isIdle(int sweep);
     }
 
@@ -27,6 +30,7 @@ final class LockTable<V extends LockTable.Value> {
         final int hash;
         final V value;
         Entry<V> next;
+        /** A sweep has removed the entry, so a cache must not use it any more. */
         boolean isDropped;
 
         Entry(Object key, int hash, V value) {
@@ -41,7 +45,7 @@ final class LockTable<V extends LockTable.Value> {
         return (Entry<V>[]) new Entry<?>[ count ];
     }
 
-    /** Null if there is none. A search without the lock may miss an entry that a sweep is moving. */
+    /** Gives the key's entry, or null. A search without the lock may miss an entry that a sweep is moving. */
     Entry<V> find(Object key) {
         int hash = System.identityHashCode(key);
         Entry<V> entry = search(key, hash);
@@ -51,11 +55,6 @@ final class LockTable<V extends LockTable.Value> {
         synchronized (this) {
             return search(key, hash);
         }
-    }
-
-    /** Never blocks, and so may miss. */
-    Entry<V> peek(Object key) {
-        return search(key, System.identityHashCode(key));
     }
 
     private Entry<V> search(Object key, int hash) {
@@ -108,6 +107,7 @@ final class LockTable<V extends LockTable.Value> {
         nextSweep = size + Math.max(256, isCrowded ? Math.max(CROWD, size / 4) : size);
         Entry<V>[] old = buckets;
         buckets = table;
-        Arrays.fill(old, null); // The collector may take it for live until it next marks the whole heap.
+        // The collector may take the old array for live until it next marks the whole heap.
+        Arrays.fill(old, null);
     }
 }

@@ -4,7 +4,7 @@ package prfruntime.lock;
  * Reads the description of a lock probe, such as {@code aw.com.sample.A.run():42}: the action, the side of a
  * read-write lock, the place, and the site. See src/resolve/lock_table.h.
  */
-final class LockPoint {
+final class Point {
     static final char ENTER = 'm';
     static final char EXIT = 'M';
     static final char ENTER_BIN = 'b';
@@ -34,7 +34,7 @@ final class LockPoint {
     private static final int HEAD = 3;
     private static final int SIGNATURE = 8;
 
-    private LockPoint() {}
+    private Point() {}
 
     static char action(String point) {
         return point.charAt(0);
@@ -44,7 +44,7 @@ final class LockPoint {
         return action == EXIT || action == RELEASE || action == EXIT_BIN || action == DROP;
     }
 
-    /** Without ending it. */
+    /** Tells whether the action may reenter, interrupt or convert a hold, without ending it. */
     static boolean mayChangeHold(char action) {
         return action == ENTER || action == WAIT || action == ACQUIRE || action == TRY || action == AWAIT ||
             action == UPGRADE || action == DOWNGRADE;
@@ -54,7 +54,7 @@ final class LockPoint {
         return point.charAt(1);
     }
 
-    /** Whether it is inside a method of one of the JDK's locks, rather than at a call of it. */
+    /** Tells whether the probe is inside a method of one of the JDK's locks, rather than at a call of it. */
     static boolean isInside(String point) {
         return point.charAt(2) == '!';
     }
@@ -63,7 +63,7 @@ final class LockPoint {
         return point.startsWith("java.", HEAD);
     }
 
-    /** A point that only says where. */
+    /** Gives a point that only names a site. */
     static String at(String site) {
         return ("a-." + site).intern();
     }
@@ -72,7 +72,7 @@ final class LockPoint {
         return call.regionMatches(HEAD, method, HEAD, SIGNATURE);
     }
 
-    /** One line. It is empty for no point, and where it would only name the lock's own method. */
+    /** Gives the site as one line. It is empty for no point, and for one inside the lock's own method. */
     static String site(String point) {
         if (point == null || point.isEmpty() || isInside(point)) {
             return "";

@@ -7,29 +7,30 @@ import java.util.Arrays;
  * magnitude, and the longest of those just before it, so a long hold outlasts shorter ones. Holders write it
  * without a lock.
  */
-class LockHistory {
+class HoldHistory {
     /** Holds under 4 microseconds are not worth an allocation. */
     private static final int SHORTEST_BITS = 12;
     private static final int MAGNITUDES = 12;
     private static final int KEPT = 2 * MAGNITUDES;
     /** A hold is of no more interest once so many times its length have passed. */
     private static final int STALE_AFTER = 8;
+    /** After so many contentions, a lock counts as often contended. */
     private static final int OFTEN = 8;
-    /** A writer looks at each of them. */
+    /** Busy readers are few, because a writer looks at each of them. */
     private static final int MOST_READERS = 16;
 
     private Hold[] byLength;
-    /** The latest exclusive and shared holds, which may go on. */
+    /** The latest exclusive and shared holds, which may still be open. */
     final Hold exclusive = new Hold();
     private Hold shared;
     /** The latest hold of each busy reader, which thus writes to no memory that the others use. */
     private Hold[] ofReaders;
-    /** Up to {@link #OFTEN}. */
+    /** The lock's contentions, counted up to {@link #OFTEN}. */
     private int contentions;
 
     static final class Hold {
-        int thread;
-        String name;
+        int threadNumber;
+        String threadName;
         String point;
         long start;
         long end;
@@ -37,19 +38,19 @@ class LockHistory {
         boolean isShared;
         int bin;
 
-        /** One of which nothing else is known. */
+        /** Gives a hold of which only the thread's name is known. */
         static Hold by(String thread) {
             Hold hold = new Hold();
-            hold.name = thread;
+            hold.threadName = thread;
             return hold;
         }
 
-        /** Most of these stores would change nothing, and each costs a collector barrier. */
-        void set(LockThread holder, String where, long since) {
-            thread = holder.number;
+        /** References are stored only if they change, since each store costs a collector barrier. */
+        void set(ProfiledThread holder, String where, long since) {
+            threadNumber = holder.number;
             start = since;
-            if (name != holder.name) {
-                name = holder.name;
+            if (threadName != holder.name) {
+                threadName = holder.name;
             }
             if (point != where) {
                 point = where;
@@ -62,8 +63,8 @@ class LockHistory {
 
         Hold copy() {
             Hold copy = new Hold();
-            copy.thread = thread;
-            copy.name = name;
+            copy.threadNumber = threadNumber;
+            copy.threadName = threadName;
             copy.point = point;
             copy.start = start;
             copy.end = end;
@@ -73,7 +74,7 @@ class LockHistory {
         }
     }
 
-    /** A place for one reader's holds, or null. */
+    /** Gives an entry for one busy reader's holds, or null if there are too many. */
     final synchronized Hold addReader() {
         int count = ofReaders == null ? 0 : ofReaders.length;
         if (count == MOST_READERS) {
@@ -96,7 +97,7 @@ class LockHistory {
         return false;
     }
 
-    /** For a writer that has got the lock: their releases were not seen. */
+    /** A writer has got the lock, so the busy readers must have released it unseen. */
     final void forgetBusyReaders() {
         Hold[] holds = ofReaders;
         for (int i = 0; holds != null && i < holds.length; i++) {
@@ -106,7 +107,7 @@ class LockHistory {
         }
     }
 
-    final Hold noteShared(LockThread holder, String point, long since, int bin) {
+    final Hold noteShared(ProfiledThread holder, String point, long since, int bin) {
         Hold hold = shared;
         if (hold == null) {
             hold = new Hold();
@@ -119,12 +120,12 @@ class LockHistory {
         return hold;
     }
 
-    final void noteSharedEnd(LockThread holder, String point, long since, int bin, long now) {
+    final void noteSharedEnd(ProfiledThread holder, String point, long since, int bin, long now) {
         Hold hold = noteShared(holder, point, since, bin);
         hold.end = now;
         hold.isOpen = false;
         if ((now - since) >> SHORTEST_BITS > 0) {
-            Hold own = hold.copy(); // Another sharer may have written to it since.
+            Hold own = hold.copy(); // Another thread may have written to the entry since.
             own.set(holder, point, since);
             own.end = now;
             own.bin = bin;
@@ -132,7 +133,7 @@ class LockHistory {
         }
     }
 
-    /** For the exclusive hold or a busy reader's, which have one writer. */
+    /** Ends the exclusive hold or a busy reader's, whose entries have only one writer. */
     final void noteEnd(Hold hold, long now) {
         hold.end = now;
         hold.isOpen = false;
@@ -162,12 +163,13 @@ class LockHistory {
     }
 
     /**
-     * The other thread's hold that covers most of a delay, or null. A hold's end is noted before the lock is
-     * free, and the holder may be paused in between. So one that ended shortly before the delay counts too;
-     * on a lock that is seldom contended, only very shortly. None does if the lock said that it was free.
+     * Gives the hold of another thread that covers most of a delay, or null. A hold's end is noted before the
+     * lock is free, and the holder may be paused in between. So one that ended shortly before the delay
+     * counts too; on a lock that is seldom contended, it must have ended very shortly before. No such hold
+     * counts if the lock said that it was free.
      */
-    final Hold culprit(LockThread waiter, long start, long end, boolean mindsSharers, boolean wasFree,
-                       int bin) {
+    final Hold findBlocker(ProfiledThread waiter, long start, long end, boolean isBlockedByShared,
+                           boolean wasFree, int bin) {
         Hold best = null;
         long most = wasFree ? 0 : (start - end) / (contentions == OFTEN ? 1 : 16);
         Hold[] holds = byLength;
@@ -178,8 +180,9 @@ class LockHistory {
                         : i == KEPT     ? exclusive
                         : i == KEPT + 1 ? shared
                                         : readers[i - KEPT - 2];
-            if (hold != null && hold.point != null && hold.name != null && hold.thread != waiter.number &&
-                hold.bin == bin && (mindsSharers || !hold.isShared)) {
+            if (hold != null && hold.point != null && hold.threadName != null &&
+                hold.threadNumber != waiter.number && hold.bin == bin &&
+                (isBlockedByShared || !hold.isShared)) {
                 long overlap = (hold.isOpen ? end : hold.end) - start - Math.max(hold.start - start, 0);
                 if (overlap > most) {
                     most = overlap;

@@ -5,10 +5,11 @@ import static prfruntime.file.Mapping.increase;
 import java.util.HashMap;
 
 /**
- * The totals of one lock, or of one side of a read-write lock. Until it earns a row of its own, it counts in
- * the row of a pool of like locks, and remembers its part so as to take that along.
+ * One lock, or one side of a read-write lock, and its totals. Until it gets a row of its own, it counts in
+ * the row of a pool of like locks, and remembers its part so that it can move that to its own row later.
+ * It is also the token of a synchronized method.
  */
-final class LockAccount extends LockToken implements LockTable.Value {
+final class ProfiledLock extends LockToken implements WeakTable.Value {
     // Kinds, as the row's first word has them.
     static final char MONITOR = 'm';
     static final char LOCK = 'l';
@@ -40,24 +41,28 @@ final class LockAccount extends LockToken implements LockTable.Value {
     static final int STALL_TIME = 14;
     static final int LENGTH = 15;
 
-    /** So many uses earn a row. */
+    /** After so many uses a lock is busy, and gets a row if there is room. */
     static final int BUSY_USES = 256;
 
     final LockState state;
     final char kind;
     final boolean isExclusive;
-    /** Its own row, or 0. */
+    /** The index of the lock's own row, or 0. */
     volatile int row;
-    volatile LockLedger.Pool pool;
+    volatile RowAllocator.Pool pool;
+    /** The lock's part of the pool's row, by word. */
     private long[] pooled;
     private int pooledUses;
     int pooledContentions;
 
-    /** Under its monitor: the records of its contentions, and the probes of its events. */
-    HashMap<LockWitnesses.Witness, Integer> contentions;
+    /**
+     * The records of its contentions, and the probes of its events by point. This object's monitor guards
+     * both.
+     */
+    HashMap<Contentions.ContentionKey, Integer> contentionRecords;
     HashMap<String, String> probes;
 
-    LockAccount(LockState state, char kind) {
+    ProfiledLock(LockState state, char kind) {
         this.state = state;
         this.kind = kind;
         isExclusive = kind == MONITOR || kind == LOCK || kind == WRITE;
@@ -68,16 +73,16 @@ final class LockAccount extends LockToken implements LockTable.Value {
         return state.isIdle(sweep);
     }
 
-    /** The account under which its contentions and events are shown. */
-    LockAccount shown() {
-        return row != 0 ? this : pool.account;
+    /** Gives the lock that its contentions and events are recorded under: itself, or its pool's. */
+    ProfiledLock reportedAs() {
+        return row != 0 ? this : pool.lock;
     }
 
     boolean countsHolders() {
         return kind == READ || kind == CUSTOM;
     }
 
-    /** The synchronized method that began the hold returns. */
+    /** Ends the hold of a synchronized method. */
     @Override
     public void complete(boolean gotLock) {
         if (state.owner != 0) {
@@ -102,7 +107,7 @@ final class LockAccount extends LockToken implements LockTable.Value {
         }
     }
 
-    /** For the words up to {@link #UNMEASURED} of an exclusive lock, which only its holder writes. */
+    /** Adds without locking. Only an exclusive lock's holder may, and to the words up to UNMEASURED. */
     void addAsOwner(int word, long amount) {
         int own = row;
         if (own != 0) {
@@ -136,13 +141,13 @@ final class LockAccount extends LockToken implements LockTable.Value {
         return more;
     }
 
-    /** Notes a use while it has no row, and tells whether to ask the ledger for one. */
-    boolean isDue() {
+    /** Notes a use of a lock that has no row, and tells whether to ask for one now. */
+    boolean needsRow() {
         state.isRecent = true;
         return pool == null || ++pooledUses == BUSY_USES;
     }
 
-    synchronized void join(LockLedger.Pool first) {
+    synchronized void join(RowAllocator.Pool first) {
         if (pool == null) {
             pool = first;
         }
@@ -155,7 +160,7 @@ final class LockAccount extends LockToken implements LockTable.Value {
         }
         synchronized (pool) {
             for (int word = HOLDS; pooled != null && word < pooled.length; word++) {
-                if (word != CONTENTIONS && word != CONTENTION_TIME) { // They stay with their stacks.
+                if (word != CONTENTIONS && word != CONTENTION_TIME) { // Those stay with the pool's stacks.
                     increase(pool.row + word, -pooled[word]);
                     increase(own + word, pooled[word]);
                 }

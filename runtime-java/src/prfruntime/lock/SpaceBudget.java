@@ -7,19 +7,19 @@ import prfruntime.file.Key;
 import prfruntime.file.TraceFile;
 
 /**
- * A part of the lock profiler's room in the trace. Each purpose has its own, so that no flood of one thing
- * crowds out another. Its user provides the locking.
+ * The bytes of the trace that one kind of lock record may take. Each kind has its own budget, so that a flood
+ * of one cannot crowd out another. The caller provides the locking.
  */
-final class LockRoom {
-    /** A reader holds all of it in memory. */
+final class SpaceBudget {
+    /** The budgets together stay under this, because a reader holds all lock records in memory. */
     private static final int LARGEST_WHOLE = 8 << 20;
     private static final int USUAL_ENTRY = 256;
 
     private final Catalog catalog;
     private int left;
 
-    /** The parts add up to an eighth of {@code prf.size}. */
-    LockRoom(Catalog catalog, int sixteenths) {
+    /** Takes so many sixteenths of the whole, which is an eighth of {@code prf.size}. */
+    SpaceBudget(Catalog catalog, int sixteenths) {
         this.catalog = catalog;
         left = whole() / 16 * sixteenths;
     }
@@ -32,7 +32,7 @@ final class LockRoom {
         return left < USUAL_ENTRY;
     }
 
-    /** The ID of a new key, or NONE. The last one may overdraw the room a little. */
+    /** Gives the ID of a new key, or NONE. The last key may exceed the budget a little. */
     int addKey(int kind, String text, int first, int second) {
         if (isFull()) {
             return Key.NONE;
@@ -41,7 +41,7 @@ final class LockRoom {
         return catalog.addKey(kind, text, first, second);
     }
 
-    /** The index of a new record for a key, or 0. */
+    /** Gives the index of a new record for a key, or 0. */
     int addRecord(int kind, int length, int key) {
         if (key == Key.NONE) {
             return 0;
