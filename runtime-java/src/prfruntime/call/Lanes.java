@@ -20,6 +20,11 @@ final class Lanes {
     private static final int CROWD = 512;
     /** A new thread looks at so many lanes for one to take over. */
     private static final int SWEEP = 16;
+    /**
+     * A cache of platform threads' lanes, by the low bits of the ID. It spares a probe the step through the
+     * registry, which would add a tenth to the cost of a muted call.
+     */
+    private static final Lane[] RECENT = new Lane[1024];
 
     private final Recorder recorder;
     private final ArrayList<Lane> all = new ArrayList<>();
@@ -33,7 +38,12 @@ final class Lanes {
 
     /** Gives the calling thread's lane, or null if the probe has fired while the thread is getting one. */
     Lane current() {
-        Lane lane = usableLane(Threads.peek());
+        long id = ThreadClass.knownIdOf(Thread.currentThread());
+        Lane lane = RECENT[(int)id & (RECENT.length - 1)];
+        if (lane != null && lane.threadId == id) {
+            return lane;
+        }
+        lane = usableLane(Threads.peek());
         return lane != null ? lane : acquire();
     }
 
@@ -70,7 +80,7 @@ final class Lanes {
         Headroom.requirePlenty();
         Thread thread = Thread.currentThread();
         long id = ThreadClass.idOf(thread);
-        if (id == ThreadClass.REENTERED) {
+        if (id == ThreadClass.UNKNOWN) {
             return null;
         }
         synchronized (this) {
@@ -84,6 +94,9 @@ final class Lanes {
                 lane.borrower = id;
                 lane.writeThread(id);
                 state.lane = lane;
+                if (!lane.virtual) {
+                    RECENT[(int)id & (RECENT.length - 1)] = lane;
+                }
             }
             return lane;
         }

@@ -9,8 +9,8 @@ import prfruntime.util.Errand;
  * a thread that holds a lock. Classes are held weakly.
  */
 final class ThreadClass extends Errand {
-    /** Stands for the ID of a thread that has run into a probe while it makes the helper. */
-    static final long REENTERED = -1;
+    /** No thread has this ID. */
+    static final long UNKNOWN = -1;
     /** This is short, as the waiting thread may hold the class loader's lock, and only its ID is at stake. */
     private static final long PATIENCE_NANOS = 250_000_000;
     /** A cache of the classes that inherit the method, by the low bits of their identity hash. */
@@ -28,23 +28,26 @@ final class ThreadClass extends Errand {
         this.older = older;
     }
 
-    /** Gives the thread's ID without waiting, or 0 unless {@link #idOf} has found that getId() is safe. */
+    /** Gives the thread's ID without waiting, or UNKNOWN until {@link #idOf} has found getId() safe. */
     static long knownIdOf(Thread thread) {
         Class<?> type = thread.getClass();
         if (type == Thread.class) {
             return thread.getId();
         }
         WeakReference<?> cached = INHERITING[placeOf(type)];
-        return cached != null && cached.get() == type ? thread.getId() : 0;
+        return cached != null && cached.get() == type ? thread.getId() : UNKNOWN;
     }
 
-    /** Gives the calling thread's ID, or a negative number in place of an overridden one. */
+    /**
+     * Gives the calling thread's ID, or a number under -1 in place of an overridden one. It gives UNKNOWN to
+     * a probe that the thread runs into while it makes the helper.
+     */
     static long idOf(Thread thread) {
-        if (knownIdOf(thread) == 0) {
+        if (knownIdOf(thread) == UNKNOWN) {
             Class<?> type = thread.getClass();
             ThreadClass known = of(type);
             if (known.isOwnWork()) {
-                return REENTERED;
+                return UNKNOWN;
             }
             boolean isOfJdk =
                 type.getName().startsWith("java.") || type.getName().startsWith("jdk.internal.");

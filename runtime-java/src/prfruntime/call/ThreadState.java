@@ -4,8 +4,8 @@ import java.lang.ref.WeakReference;
 
 /** One thread's entry in {@link Threads}. */
 final class ThreadState extends WeakReference<Thread> {
-    /** The thread's ID once this has been cached by it, and -1 until then. */
-    long id = -1;
+    /** The thread's ID once the entry has been cached under it. Until then it matches no thread. */
+    long id = Long.MIN_VALUE;
     /** The lane that the thread used last, or null. It changes only under the monitor of {@link Lanes}. */
     Lane lane;
     Attachment attachments;

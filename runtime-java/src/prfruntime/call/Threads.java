@@ -27,7 +27,7 @@ public final class Threads {
      * Gives the calling thread's attachment of that class, or null. It never blocks, and so may miss one
      * while the table is rebuilt; {@link #attach} then gives it.
      */
-    public static Attachment attached(Class<? extends Attachment> type) {
+    public static Attachment attached(Class<?> type) {
         ThreadState state = peek();
         return state == null ? null : state.attached(type);
     }
@@ -51,7 +51,7 @@ public final class Threads {
         return state != null && state.id == id ? state : search(thread, id);
     }
 
-    /** Searches the table, and caches what it finds unless {@code id} is 0. */
+    /** Searches the table, and caches what it finds if the ID is known. */
     private static ThreadState search(Thread thread, long id) {
         int hash = System.identityHashCode(thread);
         ThreadState[] table = buckets;
@@ -59,7 +59,7 @@ public final class Threads {
         while (state != null && !(state.hash == hash && state.get() == thread)) {
             state = state.next;
         }
-        if (state != null && id != 0) {
+        if (state != null && id > 0) { // A native thread has the ID 0 while it runs its own constructor.
             state.id = id;
             RECENT[(int)id & (RECENT.length - 1)] = state;
         }

@@ -98,7 +98,7 @@ public final class Row {
         }
     }
 
-    private static int bucketOf(long duration) {
+    static int bucketOf(long duration) {
         int shift = 60 - Long.numberOfLeadingZeros(duration | 8);
         return (shift << 3) + (int)(duration >>> shift);
     }

@@ -55,7 +55,7 @@ public final class RunFolder {
     }
 
     /** UTC, by hand: the JDK's date classes are slow to load, and fix the default time zone. */
-    private static String timestamp(long seconds) {
+    static String timestamp(long seconds) {
         long day = seconds / 86_400;
         int year = 1970;
         int month = 1;
