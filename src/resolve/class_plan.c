@@ -1,8 +1,8 @@
 #include "resolve/class_plan.h"
 
-static const LockCall BLOCK_EXIT = {.action = LOCK_EXIT, .side = '-'};
-static const LockCall BIN_EXIT = {.action = LOCK_EXIT_BIN, .side = '-'};
-static const LockCall SHARED_QUEUE_CALL = {.action = LOCK_SHARED_QUEUE, .side = '-'};
+static const LockCall BLOCK_EXIT = {.action = LOCK_ACTION_EXIT, .side = LOCK_SIDE_NONE};
+static const LockCall BIN_EXIT = {.action = LOCK_ACTION_EXIT_BIN, .side = LOCK_SIDE_NONE};
+static const LockCall SHARED_QUEUE_CALL = {.action = LOCK_ACTION_SHARED_QUEUE, .side = LOCK_SIDE_NONE};
 
 ClassPlan class_plan_create(const ClassInfo *info, Arena *arena) {
     return (ClassPlan){.info = info,
@@ -52,15 +52,15 @@ bool class_plan_may_have_sites(const ClassPlan *class, const MethodInfo *method)
 }
 
 static const LockCall *lock_at_call(const LockCall *call, const MethodInfo *caller, unsigned opcode) {
-    if (!call || call->action == LOCK_CALL) {
+    if (!call || call->action == LOCK_ACTION_CALL) {
         return call;
     }
-    if (call->action == LOCK_QUEUE) { /* Newer JDKs have one method for both modes. */
+    if (call->action == LOCK_ACTION_QUEUE) { /* Newer JDKs have one method for both modes. */
         return span_contains(caller->name, "Shared") ? &SHARED_QUEUE_CALL : call;
     }
     /* An override or a bridge that passes its call on makes no new one, if its callers have the probe. */
     bool passes_on =
-        call->action != LOCK_CREATE && span_is(caller->name, call->name) &&
+        call->action != LOCK_ACTION_CREATE && span_is(caller->name, call->name) &&
         lock_table_next((MemberRef){.name = caller->name, .descriptor = caller->descriptor}, NULL) &&
         (opcode == OP_INVOKESPECIAL || caller->kind == METHOD_BRIDGE);
     return passes_on || opcode == OP_INVOKESTATIC ? NULL : call;
@@ -94,7 +94,9 @@ SitePlan class_plan_site(const ClassPlan *class, const MethodInfo *method, const
     case OP_MONITORENTER:
         return (SitePlan){.lock = entry};
     case OP_MONITOREXIT:
-        return (SitePlan){.lock = !entry ? NULL : entry->action == LOCK_ENTER_BIN ? &BIN_EXIT : &BLOCK_EXIT};
+        return (SitePlan){.lock = !entry                                   ? NULL
+                                  : entry->action == LOCK_ACTION_ENTER_BIN ? &BIN_EXIT
+                                                                           : &BLOCK_EXIT};
     case OP_RETURN:
         return (SitePlan){.lock = plan->at_returns};
     default:

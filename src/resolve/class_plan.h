@@ -85,7 +85,7 @@ static inline bool site_plan_is_empty(SitePlan site) {
 
 /* Such a site counts only if it makes a new object: super(...) is no site. */
 static inline bool site_plan_is_construction(SitePlan site) {
-    return (site.lock && site.lock->action == LOCK_CREATE) ||
+    return (site.lock && site.lock->action == LOCK_ACTION_CREATE) ||
            (site.layer && site.layer->shape == SHAPE_CONSTRUCTED);
 }
 

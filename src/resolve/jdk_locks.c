@@ -4,38 +4,39 @@
 #define LOCKS CONCURRENT "locks/"
 
 typedef enum {
-    PART_LOCK,         /* has probes around its own methods, so that every caller is seen */
-    PART_SYNCHRONIZER, /* the same for its conditions; itself, it has them where a thread joins its queue */
-    PART_MAP,
-    PART_USER, /* has those of an application, which name its sites */
-} Part;
+    JDK_PART_LOCK,         /* has probes around its own methods, so that every caller is seen */
+    JDK_PART_SYNCHRONIZER, /* the same for its conditions; itself, it has them where a thread joins its queue
+                            */
+    JDK_PART_MAP,
+    JDK_PART_USER, /* has those of an application, which name its sites */
+} JdkPart;
 
 /* A class with those nested in it, or the nested ones whose names begin so. */
 typedef struct {
     const char *name;
-    Part part;
+    JdkPart part;
 } Family;
 
 /* ForkJoinPool is left out because it schedules virtual threads. Its locks are seen from inside. */
 static const Family FAMILIES[] = {
-    {LOCKS "ReentrantLock", PART_LOCK},
-    {LOCKS "ReentrantReadWriteLock", PART_LOCK},
-    {LOCKS "StampedLock", PART_LOCK},
-    {CONCURRENT "Semaphore", PART_LOCK},
-    {CONCURRENT "CountDownLatch", PART_LOCK},
-    {LOCKS "AbstractQueuedSynchronizer", PART_SYNCHRONIZER},
-    {LOCKS "AbstractQueuedLongSynchronizer", PART_SYNCHRONIZER},
-    {CONCURRENT "ConcurrentHashMap", PART_MAP},
-    {CONCURRENT "ArrayBlockingQueue", PART_USER},
-    {CONCURRENT "CopyOnWriteArrayList", PART_USER},
-    {CONCURRENT "CyclicBarrier", PART_USER},
-    {CONCURRENT "DelayQueue", PART_USER},
-    {CONCURRENT "LinkedBlockingDeque", PART_USER},
-    {CONCURRENT "LinkedBlockingQueue", PART_USER},
-    {CONCURRENT "PriorityBlockingQueue", PART_USER},
-    {CONCURRENT "ScheduledThreadPoolExecutor", PART_USER},
-    {CONCURRENT "ThreadPoolExecutor", PART_USER},
-    {"java/util/Collections$Synchronized", PART_USER},
+    {LOCKS "ReentrantLock", JDK_PART_LOCK},
+    {LOCKS "ReentrantReadWriteLock", JDK_PART_LOCK},
+    {LOCKS "StampedLock", JDK_PART_LOCK},
+    {CONCURRENT "Semaphore", JDK_PART_LOCK},
+    {CONCURRENT "CountDownLatch", JDK_PART_LOCK},
+    {LOCKS "AbstractQueuedSynchronizer", JDK_PART_SYNCHRONIZER},
+    {LOCKS "AbstractQueuedLongSynchronizer", JDK_PART_SYNCHRONIZER},
+    {CONCURRENT "ConcurrentHashMap", JDK_PART_MAP},
+    {CONCURRENT "ArrayBlockingQueue", JDK_PART_USER},
+    {CONCURRENT "CopyOnWriteArrayList", JDK_PART_USER},
+    {CONCURRENT "CyclicBarrier", JDK_PART_USER},
+    {CONCURRENT "DelayQueue", JDK_PART_USER},
+    {CONCURRENT "LinkedBlockingDeque", JDK_PART_USER},
+    {CONCURRENT "LinkedBlockingQueue", JDK_PART_USER},
+    {CONCURRENT "PriorityBlockingQueue", JDK_PART_USER},
+    {CONCURRENT "ScheduledThreadPoolExecutor", JDK_PART_USER},
+    {CONCURRENT "ThreadPoolExecutor", JDK_PART_USER},
+    {"java/util/Collections$Synchronized", JDK_PART_USER},
 };
 
 /* Each class, and the interface by which the lock table knows it. */
@@ -70,22 +71,22 @@ static bool joins_queue(const ClassInfo *class, MemberRef callee) {
             (span_is(callee.name, "acquire") && span_starts_with(callee.descriptor, "(L")));
 }
 
-static const LockCall *monitor_entry(const ClassInfo *class, Part part) {
+static const LockCall *monitor_entry(const ClassInfo *class, JdkPart part) {
     /* A bin's probe takes `this` for the map. */
-    bool locks_bins = part == PART_MAP && !span_contains(class->name, "$");
+    bool locks_bins = part == JDK_PART_MAP && !span_contains(class->name, "$");
     VEC_EACH(const MethodInfo, method, &class->methods) {
         locks_bins &= !(method->has_monitors && method->access & ACC_STATIC);
     }
-    return locks_bins ? &LOCK_BIN_BLOCK : part == PART_USER ? &LOCK_BLOCK : NULL;
+    return locks_bins ? &LOCK_BIN_BLOCK : part == JDK_PART_USER ? &LOCK_BLOCK : NULL;
 }
 
-static ClassPlan plan_class(const ClassInfo *class, Part part, Arena *arena) {
+static ClassPlan plan_class(const ClassInfo *class, JdkPart part, Arena *arena) {
     ClassPlan plan = class_plan_create(class, arena);
     for (size_t i = 0; i < class->callees.count; i++) {
         MemberRef callee = *class->callees.items[i].target;
-        if (part == PART_USER) {
+        if (part == JDK_PART_USER) {
             plan.calls[i].lock = row_of(callee);
-        } else if (part == PART_SYNCHRONIZER && joins_queue(class, callee)) {
+        } else if (part == JDK_PART_SYNCHRONIZER && joins_queue(class, callee)) {
             plan.calls[i].lock = &LOCK_QUEUE_CALL;
         }
     }
@@ -93,10 +94,10 @@ static ClassPlan plan_class(const ClassInfo *class, Part part, Arena *arena) {
     VEC_EACH(const MethodInfo, method, &class->methods) {
         MethodPlan *probes = class_plan_method(&plan, method);
         probes->at_monitors = method->has_monitors ? entry : NULL;
-        const LockCall *row = part != PART_USER && method->kind == METHOD_TRACEABLE
+        const LockCall *row = part != JDK_PART_USER && method->kind == METHOD_TRACEABLE
                                   ? row_of((MemberRef){class->name, method->name, method->descriptor})
                                   : NULL;
-        if (row && row->action != LOCK_CREATE) {
+        if (row && row->action != LOCK_ACTION_CREATE) {
             probes->lock = row;
         } else if (!span_contains(class->name, "$")) {
             probes->at_returns = row;

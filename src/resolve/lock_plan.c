@@ -126,7 +126,7 @@ static bool fits(Search *search, const ClassNode *owner, const LockCall *row) {
         }
         is_open |= (*ancestor)->origin == ORIGIN_MISSING;
     }
-    return is_open && row->action != LOCK_CREATE;
+    return is_open && row->action != LOCK_ACTION_CREATE;
 }
 
 static bool classify(Search *search, const ClassNode *caller, MemberRef target, const LockCall **call,
@@ -151,10 +151,10 @@ static bool classify(Search *search, const ClassNode *caller, MemberRef target, 
 }
 
 static void list_point(Search *search, MemberRef method, const LockCall *call) {
-    bool waits = call->action == LOCK_WAIT || call->action == LOCK_AWAIT;
-    bool blocks = call->action == LOCK_ACQUIRE || call->action == LOCK_ENTER || call->action == LOCK_METHOD ||
-                  call->action == LOCK_STATIC_METHOD;
-    if (call->action != LOCK_CREATE) {
+    bool waits = call->action == LOCK_ACTION_WAIT || call->action == LOCK_ACTION_AWAIT;
+    bool blocks = call->action == LOCK_ACTION_ACQUIRE || call->action == LOCK_ACTION_ENTER ||
+                  call->action == LOCK_ACTION_METHOD || call->action == LOCK_ACTION_STATIC_METHOD;
+    if (call->action != LOCK_ACTION_CREATE) {
         PlannedPoint point = {method, "lock",
                               waits    ? LOCK_EVENT_WAITING
                               : blocks ? LOCK_EVENT_BLOCKED
@@ -183,7 +183,7 @@ static bool plan_call(Search *search, const ClassNode *caller, const Callee *cal
 static void report_reference(const Search *search, const ClassNode *host, MemberRef target) {
     for (size_t i = 0; i < host->info->callees.count; i++) {
         const LockCall *call = host->plan->calls[i].lock;
-        if (call && call->action != LOCK_CALL && call->action != LOCK_CREATE &&
+        if (call && call->action != LOCK_ACTION_CALL && call->action != LOCK_ACTION_CREATE &&
             member_ref_equal(*host->info->callees.items[i].target, target)) {
             Arena *arena = &search->hierarchy->arena;
             MethodInfo method = {.name = target.name, .descriptor = target.descriptor};

@@ -9,75 +9,76 @@
 #define LATCH "java/util/concurrent/CountDownLatch"
 #define TIMEOUT "JLjava/util/concurrent/TimeUnit;)"
 
-const LockCall LOCK_BLOCK = {.action = LOCK_ENTER, .side = '-'};
-const LockCall LOCK_BIN_BLOCK = {.action = LOCK_ENTER_BIN, .side = '-'};
-const LockCall LOCK_QUEUE_CALL = {.action = LOCK_QUEUE, .side = '-'};
-const LockCall LOCK_SYNCHRONIZED_CALL = {.action = LOCK_CALL, .side = '-'};
-const LockCall LOCK_SYNCHRONIZED_METHOD = {.action = LOCK_METHOD, .side = '-'};
-const LockCall LOCK_SYNCHRONIZED_STATIC_METHOD = {.action = LOCK_STATIC_METHOD, .side = '-'};
+const LockCall LOCK_BLOCK = {.action = LOCK_ACTION_ENTER, .side = LOCK_SIDE_NONE};
+const LockCall LOCK_BIN_BLOCK = {.action = LOCK_ACTION_ENTER_BIN, .side = LOCK_SIDE_NONE};
+const LockCall LOCK_QUEUE_CALL = {.action = LOCK_ACTION_QUEUE, .side = LOCK_SIDE_NONE};
+const LockCall LOCK_SYNCHRONIZED_CALL = {.action = LOCK_ACTION_CALL, .side = LOCK_SIDE_NONE};
+const LockCall LOCK_SYNCHRONIZED_METHOD = {.action = LOCK_ACTION_METHOD, .side = LOCK_SIDE_NONE};
+const LockCall LOCK_SYNCHRONIZED_STATIC_METHOD = {.action = LOCK_ACTION_STATIC_METHOD,
+                                                  .side = LOCK_SIDE_NONE};
 
 static const LockCall ROWS[] = {
-    {NULL, "wait", "()V", LOCK_WAIT, '-'},
-    {NULL, "wait", "(J)V", LOCK_WAIT, '-'},
-    {NULL, "wait", "(JI)V", LOCK_WAIT, '-'},
+    {NULL, "wait", "()V", LOCK_ACTION_WAIT, LOCK_SIDE_NONE},
+    {NULL, "wait", "(J)V", LOCK_ACTION_WAIT, LOCK_SIDE_NONE},
+    {NULL, "wait", "(JI)V", LOCK_ACTION_WAIT, LOCK_SIDE_NONE},
 
-    {LOCK, "lock", "()V", LOCK_ACQUIRE, '-'},
-    {LOCK, "lockInterruptibly", "()V", LOCK_ACQUIRE, '-'},
-    {LOCK, "tryLock", "()Z", LOCK_TRY, '-'},
-    {LOCK, "tryLock", "(" TIMEOUT "Z", LOCK_ACQUIRE, '-'},
-    {LOCK, "unlock", "()V", LOCK_RELEASE, '-'},
-    {LOCK, "newCondition", "()L", LOCK_VIEW, 'c'},
-    {READ_WRITE, "readLock", "()L", LOCK_VIEW, 'r'},
-    {READ_WRITE, "writeLock", "()L", LOCK_VIEW, 'w'},
+    {LOCK, "lock", "()V", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {LOCK, "lockInterruptibly", "()V", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {LOCK, "tryLock", "()Z", LOCK_ACTION_TRY, LOCK_SIDE_NONE},
+    {LOCK, "tryLock", "(" TIMEOUT "Z", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {LOCK, "unlock", "()V", LOCK_ACTION_RELEASE, LOCK_SIDE_NONE},
+    {LOCK, "newCondition", "()L", LOCK_ACTION_VIEW, LOCK_SIDE_CONDITION},
+    {READ_WRITE, "readLock", "()L", LOCK_ACTION_VIEW, LOCK_SIDE_READ},
+    {READ_WRITE, "writeLock", "()L", LOCK_ACTION_VIEW, LOCK_SIDE_WRITE},
 
-    {CONDITION, "await", "()V", LOCK_AWAIT, '-'},
-    {CONDITION, "await", "(" TIMEOUT "Z", LOCK_AWAIT, '-'},
-    {CONDITION, "awaitNanos", "(J)J", LOCK_AWAIT, '-'},
-    {CONDITION, "awaitUninterruptibly", "()V", LOCK_AWAIT, '-'},
-    {CONDITION, "awaitUntil", "(Ljava/util/Date;)Z", LOCK_AWAIT, '-'},
-    {LATCH, "await", "()V", LOCK_AWAIT, '-'},
-    {LATCH, "await", "(" TIMEOUT "Z", LOCK_AWAIT, '-'},
+    {CONDITION, "await", "()V", LOCK_ACTION_AWAIT, LOCK_SIDE_NONE},
+    {CONDITION, "await", "(" TIMEOUT "Z", LOCK_ACTION_AWAIT, LOCK_SIDE_NONE},
+    {CONDITION, "awaitNanos", "(J)J", LOCK_ACTION_AWAIT, LOCK_SIDE_NONE},
+    {CONDITION, "awaitUninterruptibly", "()V", LOCK_ACTION_AWAIT, LOCK_SIDE_NONE},
+    {CONDITION, "awaitUntil", "(Ljava/util/Date;)Z", LOCK_ACTION_AWAIT, LOCK_SIDE_NONE},
+    {LATCH, "await", "()V", LOCK_ACTION_AWAIT, LOCK_SIDE_NONE},
+    {LATCH, "await", "(" TIMEOUT "Z", LOCK_ACTION_AWAIT, LOCK_SIDE_NONE},
 
-    {SEMAPHORE, "acquire", "()V", LOCK_ACQUIRE, '-'},
-    {SEMAPHORE, "acquire", "(I)V", LOCK_ACQUIRE, '-'},
-    {SEMAPHORE, "acquireUninterruptibly", "()V", LOCK_ACQUIRE, '-'},
-    {SEMAPHORE, "acquireUninterruptibly", "(I)V", LOCK_ACQUIRE, '-'},
-    {SEMAPHORE, "tryAcquire", "()Z", LOCK_TRY, '-'},
-    {SEMAPHORE, "tryAcquire", "(I)Z", LOCK_TRY, '-'},
-    {SEMAPHORE, "tryAcquire", "(" TIMEOUT "Z", LOCK_ACQUIRE, '-'},
-    {SEMAPHORE, "tryAcquire", "(I" TIMEOUT "Z", LOCK_ACQUIRE, '-'},
-    {SEMAPHORE, "release", "()V", LOCK_RELEASE, '-'},
-    {SEMAPHORE, "release", "(I)V", LOCK_RELEASE, '-'},
+    {SEMAPHORE, "acquire", "()V", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "acquire", "(I)V", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "acquireUninterruptibly", "()V", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "acquireUninterruptibly", "(I)V", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "tryAcquire", "()Z", LOCK_ACTION_TRY, LOCK_SIDE_NONE},
+    {SEMAPHORE, "tryAcquire", "(I)Z", LOCK_ACTION_TRY, LOCK_SIDE_NONE},
+    {SEMAPHORE, "tryAcquire", "(" TIMEOUT "Z", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "tryAcquire", "(I" TIMEOUT "Z", LOCK_ACTION_ACQUIRE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "release", "()V", LOCK_ACTION_RELEASE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "release", "(I)V", LOCK_ACTION_RELEASE, LOCK_SIDE_NONE},
 
-    {STAMPED, "writeLock", "()J", LOCK_ACQUIRE, 'w'},
-    {STAMPED, "writeLockInterruptibly", "()J", LOCK_ACQUIRE, 'w'},
-    {STAMPED, "tryWriteLock", "()J", LOCK_TRY, 'w'},
-    {STAMPED, "tryWriteLock", "(" TIMEOUT "J", LOCK_ACQUIRE, 'w'},
-    {STAMPED, "readLock", "()J", LOCK_ACQUIRE, 'r'},
-    {STAMPED, "readLockInterruptibly", "()J", LOCK_ACQUIRE, 'r'},
-    {STAMPED, "tryReadLock", "()J", LOCK_TRY, 'r'},
-    {STAMPED, "tryReadLock", "(" TIMEOUT "J", LOCK_ACQUIRE, 'r'},
-    {STAMPED, "unlockWrite", "(J)V", LOCK_RELEASE, 'w'},
-    {STAMPED, "tryUnlockWrite", "()Z", LOCK_RELEASE, 'w'},
-    {STAMPED, "unstampedUnlockWrite", "()V", LOCK_RELEASE, 'w'},
-    {STAMPED, "unlockRead", "(J)V", LOCK_RELEASE, 'r'},
-    {STAMPED, "tryUnlockRead", "()Z", LOCK_RELEASE, 'r'},
-    {STAMPED, "unstampedUnlockRead", "()V", LOCK_RELEASE, 'r'},
-    {STAMPED, "unlock", "(J)V", LOCK_RELEASE, 'e'},
-    {STAMPED, "tryConvertToWriteLock", "(J)J", LOCK_UPGRADE, 'w'},
-    {STAMPED, "tryConvertToReadLock", "(J)J", LOCK_DOWNGRADE, 'r'},
-    {STAMPED, "tryConvertToOptimisticRead", "(J)J", LOCK_DROP, '-'},
-    {STAMPED, "asReadLock", "()L", LOCK_VIEW, 'r'},
-    {STAMPED, "asWriteLock", "()L", LOCK_VIEW, 'w'},
-    {STAMPED, "asReadWriteLock", "()L", LOCK_VIEW, 'e'},
+    {STAMPED, "writeLock", "()J", LOCK_ACTION_ACQUIRE, LOCK_SIDE_WRITE},
+    {STAMPED, "writeLockInterruptibly", "()J", LOCK_ACTION_ACQUIRE, LOCK_SIDE_WRITE},
+    {STAMPED, "tryWriteLock", "()J", LOCK_ACTION_TRY, LOCK_SIDE_WRITE},
+    {STAMPED, "tryWriteLock", "(" TIMEOUT "J", LOCK_ACTION_ACQUIRE, LOCK_SIDE_WRITE},
+    {STAMPED, "readLock", "()J", LOCK_ACTION_ACQUIRE, LOCK_SIDE_READ},
+    {STAMPED, "readLockInterruptibly", "()J", LOCK_ACTION_ACQUIRE, LOCK_SIDE_READ},
+    {STAMPED, "tryReadLock", "()J", LOCK_ACTION_TRY, LOCK_SIDE_READ},
+    {STAMPED, "tryReadLock", "(" TIMEOUT "J", LOCK_ACTION_ACQUIRE, LOCK_SIDE_READ},
+    {STAMPED, "unlockWrite", "(J)V", LOCK_ACTION_RELEASE, LOCK_SIDE_WRITE},
+    {STAMPED, "tryUnlockWrite", "()Z", LOCK_ACTION_RELEASE, LOCK_SIDE_WRITE},
+    {STAMPED, "unstampedUnlockWrite", "()V", LOCK_ACTION_RELEASE, LOCK_SIDE_WRITE},
+    {STAMPED, "unlockRead", "(J)V", LOCK_ACTION_RELEASE, LOCK_SIDE_READ},
+    {STAMPED, "tryUnlockRead", "()Z", LOCK_ACTION_RELEASE, LOCK_SIDE_READ},
+    {STAMPED, "unstampedUnlockRead", "()V", LOCK_ACTION_RELEASE, LOCK_SIDE_READ},
+    {STAMPED, "unlock", "(J)V", LOCK_ACTION_RELEASE, LOCK_SIDE_EITHER},
+    {STAMPED, "tryConvertToWriteLock", "(J)J", LOCK_ACTION_UPGRADE, LOCK_SIDE_WRITE},
+    {STAMPED, "tryConvertToReadLock", "(J)J", LOCK_ACTION_DOWNGRADE, LOCK_SIDE_READ},
+    {STAMPED, "tryConvertToOptimisticRead", "(J)J", LOCK_ACTION_DROP, LOCK_SIDE_NONE},
+    {STAMPED, "asReadLock", "()L", LOCK_ACTION_VIEW, LOCK_SIDE_READ},
+    {STAMPED, "asWriteLock", "()L", LOCK_ACTION_VIEW, LOCK_SIDE_WRITE},
+    {STAMPED, "asReadWriteLock", "()L", LOCK_ACTION_VIEW, LOCK_SIDE_EITHER},
 
-    {"java/lang/Object", "<init>", "()V", LOCK_CREATE, '-'},
-    {LOCK, "<init>", "(", LOCK_CREATE, '-'},
-    {LOCKS "ReentrantReadWriteLock", "<init>", "(", LOCK_CREATE, '-'},
-    {STAMPED, "<init>", "(", LOCK_CREATE, '-'},
-    {SEMAPHORE, "<init>", "(", LOCK_CREATE, '-'},
-    {LATCH, "<init>", "(", LOCK_CREATE, '-'},
-    {"java/util/concurrent/ConcurrentHashMap", "<init>", "(", LOCK_CREATE, '-'},
+    {"java/lang/Object", "<init>", "()V", LOCK_ACTION_CREATE, LOCK_SIDE_NONE},
+    {LOCK, "<init>", "(", LOCK_ACTION_CREATE, LOCK_SIDE_NONE},
+    {LOCKS "ReentrantReadWriteLock", "<init>", "(", LOCK_ACTION_CREATE, LOCK_SIDE_NONE},
+    {STAMPED, "<init>", "(", LOCK_ACTION_CREATE, LOCK_SIDE_NONE},
+    {SEMAPHORE, "<init>", "(", LOCK_ACTION_CREATE, LOCK_SIDE_NONE},
+    {LATCH, "<init>", "(", LOCK_ACTION_CREATE, LOCK_SIDE_NONE},
+    {"java/util/concurrent/ConcurrentHashMap", "<init>", "(", LOCK_ACTION_CREATE, LOCK_SIDE_NONE},
 };
 
 const LockCall *lock_table_next(MemberRef method, const LockCall *previous) {
@@ -96,7 +97,7 @@ bool lock_table_has_type(Span type) {
         return false;
     }
     for (const LockCall *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++) {
-        if (row->action != LOCK_CREATE && row->type && span_is(type, row->type)) {
+        if (row->action != LOCK_ACTION_CREATE && row->type && span_is(type, row->type)) {
             return true;
         }
     }
@@ -104,9 +105,14 @@ bool lock_table_has_type(Span type) {
 }
 
 const char *lock_call_head(const LockCall *call, MemberRef method, bool is_inside, Arena *arena) {
-    if (call->action == LOCK_CALL || call->action == LOCK_METHOD || call->action == LOCK_STATIC_METHOD) {
-        return arena_printf(arena, "%c-.%08x", call->action,
-                            span_hash(method.name) * 31 + span_hash(method.descriptor));
-    }
-    return arena_printf(arena, "%c%c%c", call->action, call->side, is_inside ? '!' : '.');
+    bool has_hash = call->action == LOCK_ACTION_CALL || call->action == LOCK_ACTION_METHOD ||
+                    call->action == LOCK_ACTION_STATIC_METHOD;
+    const char head[LOCK_HEAD_SIZE + 1] = {
+        [LOCK_HEAD_ACTION_OFFSET] = (char)call->action,
+        [LOCK_HEAD_SIDE_OFFSET] = (char)call->side,
+        [LOCK_HEAD_PLACE_OFFSET] = is_inside && !has_hash ? LOCK_HEAD_INSIDE : LOCK_HEAD_OUTSIDE,
+    };
+    return has_hash ? arena_printf(arena, "%s%0*x", head, LOCK_HEAD_HASH_SIZE,
+                                   span_hash(method.name) * 31 + span_hash(method.descriptor))
+                    : arena_printf(arena, "%s", head);
 }

@@ -33,7 +33,7 @@ static void push_own_class(Weaver *weaver) {
 /* attempt -> ; `result` is that of the lock's method, if it has one. */
 static void emit_outcome(Weaver *weaver, const LockCall *call, Local result) {
     Emitter *at = &weaver->at;
-    if (call->action == LOCK_VIEW) {
+    if (call->action == LOCK_ACTION_VIEW) {
         weaver_load(weaver, result); /* attempt, view */
         emit(at, OP_SWAP);           /* view, attempt */
         weaver_call(weaver, CALL_END);
@@ -55,7 +55,7 @@ static void emit_outcome(Weaver *weaver, const LockCall *call, Local result) {
 static void begin_body(Weaver *weaver) {
     const LockCall *call = weaver->plan->lock;
     MemberRef self = {.name = weaver->method->name, .descriptor = weaver->method->descriptor};
-    if (call->action == LOCK_STATIC_METHOD) {
+    if (call->action == LOCK_ACTION_STATIC_METHOD) {
         push_own_class(weaver);
     } else {
         emit_load_this(&weaver->at);
@@ -76,19 +76,20 @@ const BodyProbe LOCK_BODY_PROBE = {begin_body, end_body, .stack = 5};
 static void emit_begin(Weaver *weaver, const Site *site) {
     const LockCall *call = site->plan.lock;
     unsigned opcode = site->instruction->opcode;
-    bool is_inside = opcode == OP_RETURN || call->action == LOCK_QUEUE || call->action == LOCK_SHARED_QUEUE;
+    bool is_inside =
+        opcode == OP_RETURN || call->action == LOCK_ACTION_QUEUE || call->action == LOCK_ACTION_SHARED_QUEUE;
     const char *head = lock_call_head(call, site->callee, is_inside, weaver->code->arena);
-    if (call->action == LOCK_ENTER_BIN) {
+    if (call->action == LOCK_ACTION_ENTER_BIN) {
         emit_load_this(&weaver->at); /* bin, map */
     }
-    if (call->action == LOCK_CALL) {
+    if (call->action == LOCK_ACTION_CALL) {
         /* With the receiver's class, this must decide which method runs. */
         buffer_printf(weaver_new_text(weaver), "%s%02x%.*s", head, opcode, SPAN_ARG(site->callee.owner));
         weaver_push_text(weaver); /* lock, description */
     } else {
         weaver_push_place(weaver, head, site->line); /* lock, description */
     }
-    weaver_call(weaver, call->action == LOCK_ENTER_BIN ? CALL_LOCK_BIN : CALL_LOCK); /* attempt */
+    weaver_call(weaver, call->action == LOCK_ACTION_ENTER_BIN ? CALL_LOCK_BIN : CALL_LOCK); /* attempt */
 }
 
 /* Emits the handler of a guard, and the place where `onwards` joins it. The stack of `frame` is empty. */
@@ -101,7 +102,7 @@ static void close_guard(Weaver *weaver, Range guarded, Instruction *onwards, Fra
 static void weave_acquisition(Weaver *weaver, const Site *site) {
     Emitter *at = &weaver->at;
     /* A view may be on the way to unlock(), so all of its probe is guarded, and `kept` is only the lock. */
-    bool is_view = site->plan.lock->action == LOCK_VIEW;
+    bool is_view = site->plan.lock->action == LOCK_ACTION_VIEW;
     Local kept = weaver_new_object(weaver);
     Frame frame = site->before;
     Spill arguments = weaver_spill(weaver, &frame, site->argument_slots); /* lock */
@@ -162,7 +163,7 @@ static void weave_release(Weaver *weaver, const Site *site) {
     Spill operands = weaver_spill(weaver, &frame, frame.stack_count);
 
     Range guarded = {.start = emit_label(at)};
-    if (site->plan.lock->action == LOCK_EXIT_BIN) {
+    if (site->plan.lock->action == LOCK_ACTION_EXIT_BIN) {
         emit_load_this(at); /* map */
     } else {
         weaver_load(weaver, spill_local(operands, operands.count - 1)); /* lock */
@@ -217,14 +218,14 @@ const SiteProbe *lock_site_probe(const LockCall *call) {
     static const SiteProbe release = {weave_release, .adds_handler = true, .spills_stack = true};
     static const SiteProbe acquisition = {weave_acquisition, .adds_handler = true, .spills_stack = true};
     switch (call->action) {
-    case LOCK_CALL:
+    case LOCK_ACTION_CALL:
         return &call_notice;
-    case LOCK_CREATE:
+    case LOCK_ACTION_CREATE:
         return &creation;
-    case LOCK_RELEASE:
-    case LOCK_DROP:
-    case LOCK_EXIT:
-    case LOCK_EXIT_BIN:
+    case LOCK_ACTION_RELEASE:
+    case LOCK_ACTION_DROP:
+    case LOCK_ACTION_EXIT:
+    case LOCK_ACTION_EXIT_BIN:
         return &release;
     default:
         return &acquisition;

@@ -2,18 +2,14 @@
 
 #include "base/cursor.h"
 #include "base/file.h"
+#include "runtime_contract.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum {
-    CONTROL_CPU = 1 << 8,
-    CONTROL_ADAPTIVE = 1 << 9,
-    CONTROL_UNKNOWN = 0xfc00,
-    CONTROL_THRESHOLD_SHIFT = 16
-};
+enum { CONTROL_UNKNOWN = 0xfc00 };
 enum { MOST_LOCK_FILES = 4096 };
 
 static bool parse(Span bytes, const char *path, TraceHeader *header, Error *error) {
@@ -30,9 +26,9 @@ static bool parse(Span bytes, const char *path, TraceHeader *header, Error *erro
         return ERROR_SET(error, "%s is cut off within its header", path);
     }
     uint64_t control = cursor_le64(&cursor);
-    header->control =
-        (Control){(uint8_t)control, (control & CONTROL_CPU) != 0, (control & CONTROL_ADAPTIVE) != 0,
-                  control >> CONTROL_THRESHOLD_SHIFT, control & CONTROL_UNKNOWN};
+    header->control = (Control){control & CONTROL_WORD_LEVEL, (control & CONTROL_WORD_CPU) != 0,
+                                (control & CONTROL_WORD_ADAPTIVE) != 0,
+                                control >> CONTROL_WORD_THRESHOLD_SHIFT, control & CONTROL_UNKNOWN};
     header->salt = cursor_le64(&cursor);
     header->start_ms = cursor_le64(&cursor);
     header->clock_start = cursor_le64(&cursor);
@@ -94,8 +90,9 @@ bool trace_header_is_live(const TraceHeader *header, const char *path) {
 }
 
 bool trace_header_set_control(int descriptor, const char *path, Control control, Error *error) {
-    uint64_t value = control.unknown_bits | control.level | (control.cpu ? CONTROL_CPU : 0) |
-                     (control.adaptive ? CONTROL_ADAPTIVE : 0) | control.threshold << CONTROL_THRESHOLD_SHIFT;
+    uint64_t value = control.unknown_bits | control.level | (control.cpu ? CONTROL_WORD_CPU : 0) |
+                     (control.adaptive ? CONTROL_WORD_ADAPTIVE : 0) |
+                     control.threshold << CONTROL_WORD_THRESHOLD_SHIFT;
     uint8_t little_endian[8];
     for (size_t i = 0; i < sizeof little_endian; i++) {
         little_endian[i] = (uint8_t)(value >> 8 * i);

@@ -1,5 +1,6 @@
 #include "trace/locks.h"
 
+#include "runtime_contract.h"
 #include "trace/format.h"
 
 #include <inttypes.h>
@@ -59,9 +60,13 @@ static const char *line_of(const LockKey *key, unsigned number) {
 }
 
 static const char *kind_name(uint64_t letter) {
-    static const char *const names['z'] = {
-        ['m'] = "monitor", ['l'] = "lock",      ['r'] = "read", ['w'] = "write",  ['s'] = "semaphore",
-        ['a'] = "latch",   ['c'] = "condition", ['b'] = "map",  ['x'] = "custom", ['q'] = "synchronizer"};
+    static const char *const names[] = {
+        [LOCK_KIND_MONITOR] = "monitor",     [LOCK_KIND_LOCK] = "lock",
+        [LOCK_KIND_READ] = "read",           [LOCK_KIND_WRITE] = "write",
+        [LOCK_KIND_SEMAPHORE] = "semaphore", [LOCK_KIND_LATCH] = "latch",
+        [LOCK_KIND_CONDITION] = "condition", [LOCK_KIND_MAP] = "map",
+        [LOCK_KIND_CUSTOM] = "custom",       [LOCK_KIND_SYNCHRONIZER] = "synchronizer",
+    };
     return letter < COUNT_OF(names) && names[letter] ? names[letter] : "other";
 }
 

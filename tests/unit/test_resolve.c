@@ -257,8 +257,8 @@ Test(locks, monitors_and_synchronized_methods) {
     cr_expect_eq(class->uses, USES_LOCKS);
     cr_expect_eq(class->methods[0].lock, &LOCK_SYNCHRONIZED_METHOD);
     cr_expect_eq(class->methods[1].lock, &LOCK_SYNCHRONIZED_STATIC_METHOD);
-    cr_expect_eq(site_of(0, 2, OP_MONITORENTER, 0).lock->action, LOCK_ENTER);
-    cr_expect_eq(site_of(0, 2, OP_MONITOREXIT, 0).lock->action, LOCK_EXIT);
+    cr_expect_eq(site_of(0, 2, OP_MONITORENTER, 0).lock->action, LOCK_ACTION_ENTER);
+    cr_expect_eq(site_of(0, 2, OP_MONITOREXIT, 0).lock->action, LOCK_ACTION_EXIT);
     cr_expect_not(class_plan_may_have_sites(class, &class->info->methods.items[3]),
                   "an operand is no opcode");
 }
@@ -268,7 +268,7 @@ Test(locks, an_override_that_passes_its_call_on_makes_no_new_one) {
     sample_method(file, ACC_PUBLIC, "lock()V", RETURNS);
     uint16_t lock = sample_callee(file, LOCK, "lock", "()V");
     make_plan((Options){.locks = true});
-    cr_expect_eq(site_of(0, 0, OP_INVOKESPECIAL, lock).lock->action, LOCK_ACQUIRE);
+    cr_expect_eq(site_of(0, 0, OP_INVOKESPECIAL, lock).lock->action, LOCK_ACTION_ACQUIRE);
     cr_expect_null(site_of(0, 2, OP_INVOKESPECIAL, lock).lock);
 }
 

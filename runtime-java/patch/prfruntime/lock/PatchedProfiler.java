@@ -10,6 +10,8 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
 import prfruntime.call.Recorder;
 import prfruntime.call.Token;
+import prfruntime.contract.LockAction;
+import prfruntime.contract.LockKind;
 import prfruntime.util.Types;
 
 /**
@@ -28,7 +30,7 @@ public final class PatchedProfiler extends LockProfiler {
                 return null;
             }
             int hash = System.identityHashCode(bin);
-            Operation attempt = open(thread, index.lockOf(thread, map, true), Point.ENTER_BIN, point);
+            Operation attempt = open(thread, index.lockOf(thread, map, true), LockAction.ENTER_BIN, point);
             attempt.bin = hash;
             attempt.start = System.nanoTime();
             return attempt;
@@ -49,19 +51,19 @@ public final class PatchedProfiler extends LockProfiler {
 
     @Override
     Operation operate(ProfiledThread thread, Object target, char action, String point) {
-        if (action == Point.QUEUE || action == Point.SHARED_QUEUE) {
+        if (action == LockAction.QUEUE || action == LockAction.SHARED_QUEUE) {
             return queue(thread, (AbstractOwnableSynchronizer)target, action, point);
         }
         if (Point.isInside(point)) {
             return operateInside(thread, target, action, point);
         }
-        if (action != Point.VIEW && action != Point.EXIT_BIN && hasProbes(target)) {
+        if (action != LockAction.VIEW && action != LockAction.EXIT_BIN && hasProbes(target)) {
             thread.callSite = point;
             return null;
         }
         Operation attempt =
-            super.operate(thread, target, action == Point.EXIT_BIN ? Point.RELEASE : action, point);
-        if (attempt != null && attempt.lock.kind == ProfiledLock.CUSTOM && action == Point.ACQUIRE) {
+            super.operate(thread, target, action == LockAction.EXIT_BIN ? LockAction.RELEASE : action, point);
+        if (attempt != null && attempt.lock.kind == LockKind.CUSTOM && action == LockAction.ACQUIRE) {
             thread.customAttempt = attempt;
         }
         return attempt;
@@ -80,14 +82,15 @@ public final class PatchedProfiler extends LockProfiler {
         if (call != null) {
             thread.callSite = null;
         }
-        ProfiledLock lock = index.lockOf(thread, target, action != Point.RELEASE);
+        ProfiledLock lock = index.lockOf(thread, target, action != LockAction.RELEASE);
         if (lock == null || thread.insideLock == lock.state) {
             return null;
         }
         boolean hasCallSite = call != null && Point.action(call) == action;
         Operation attempt = operate(thread, lock, target, action, point, hasCallSite ? call : point);
         if (target instanceof StampedLock) {
-            attempt = attempt != null ? attempt : new Operation(this, thread, lock, Point.RELEASE, point);
+            attempt =
+                attempt != null ? attempt : new Operation(this, thread, lock, LockAction.RELEASE, point);
             thread.insideLock = lock.state;
         }
         return attempt;
@@ -107,7 +110,7 @@ public final class PatchedProfiler extends LockProfiler {
             return null;
         }
         ProfiledLock lock = index.lockOf(thread, synchronizer, true);
-        if (action == Point.SHARED_QUEUE) {
+        if (action == LockAction.SHARED_QUEUE) {
             return await(thread, lock, point); // The synchronizer may be a latch, so this is no contention.
         }
         Operation attempt = open(thread, lock, action, point);

@@ -1,7 +1,7 @@
 package prfruntime.call;
 
 import java.util.Arrays;
-import prfruntime.file.Control;
+import prfruntime.contract.ControlWord;
 import prfruntime.file.Failure;
 import prfruntime.file.Key;
 import prfruntime.util.Headroom;
@@ -53,10 +53,10 @@ abstract class CallStack extends EventWriter {
         if (top.is(Frame.DELEGATING) || overdue != null || (virtual && depth == 0)) {
             return;
         }
-        boolean tentative = control >>> Control.THRESHOLD_SHIFT != 0;
-        if ((control & Control.ADAPTIVE) != 0) {
+        boolean tentative = control >>> ControlWord.THRESHOLD_SHIFT != 0;
+        if ((control & ControlWord.ADAPTIVE) != 0) {
             mutedControl = top.is(Frame.MUTED | Frame.HIDES_CALLEES) ? control : DISABLED;
-        } else if ((control & Control.CPU) == 0 || virtual) {
+        } else if ((control & ControlWord.CPU) == 0 || virtual) {
             timedState = Frame.OPEN | (tentative ? Frame.TENTATIVE : 0);
             timedControl = top.is(Frame.MUTED | (tentative ? 0 : Frame.TENTATIVE)) ? DISABLED : control;
         }
@@ -124,14 +124,14 @@ abstract class CallStack extends EventWriter {
         }
         nameEntry(frame.threadName);
         makeRoom(request == null ? 0 : sizeOf(request));
-        if (control >>> Control.THRESHOLD_SHIFT != 0 && block != 0) {
+        if (control >>> ControlWord.THRESHOLD_SHIFT != 0 && block != 0) {
             frame.rewindTo = rewindPoint();
             state |= Frame.TENTATIVE;
         } else {
             keepEntries();
         }
-        if ((control & Control.CPU) != 0 && !virtual) {
-            Frame.Detail detail = frame.detail();
+        if ((control & ControlWord.CPU) != 0 && !virtual) {
+            FrameDetail detail = frame.detail();
             detail.cpuMark = cpuSpent;
             detail.cpuStart = recorder.cpuClock.read();
             state |= detail.cpuStart >= 0 ? Frame.CPU : 0;

@@ -12,16 +12,6 @@ import prfruntime.util.Headroom;
  * that is taken back. Only its token refers to it in between, so a loop of failures leaves nothing behind.
  */
 final class Constructors {
-    /** What a constructor that is set aside needs to come back. */
-    static final class Absence {
-        /** The constructor that delegated to this one and is set aside too, or null. */
-        Frame outer;
-        // These three locate the record that set the constructor aside.
-        int block;
-        long sequence;
-        int record;
-    }
-
     private Constructors() {}
 
     static void delegate(Frame frame, int constructor) {
@@ -66,7 +56,7 @@ final class Constructors {
         Headroom.require();
         Frame frame = lane.frames[lane.depth];
         Frame successor = mayResume ? new Frame(frame.lane, lane.depth) : frame;
-        Absence absence = mayResume ? frame.detail().absence = new Absence() : null;
+        FrameDetail detail = mayResume ? frame.detail() : null;
         Slot slot = lane.slots[frame.slot];
         lane.unmuteStack(lane.now());
         lane.keepEntries();
@@ -75,10 +65,10 @@ final class Constructors {
             lane.writeCallees(lane.callees(lane.depth), lane.time);
         }
         if (mayResume) {
-            absence.outer = frame.is(Frame.DELEGATE) ? lane.frames[lane.depth - 1] : null;
-            absence.block = lane.block;
-            absence.sequence = lane.recorder.file.bytes.getLong(lane.block + Blocks.SEQUENCE);
-            absence.record = lane.position;
+            detail.outer = frame.is(Frame.DELEGATE) ? lane.frames[lane.depth - 1] : null;
+            detail.block = lane.block;
+            detail.sequence = lane.recorder.file.bytes.getLong(lane.block + Blocks.SEQUENCE);
+            detail.record = lane.position;
             lane.absentRoots += lane.depth == 1 ? 1 : 0;
         }
         lane.writeEvent(EventWriter.ASIDE, 0, lane.time, 0);
@@ -107,9 +97,9 @@ final class Constructors {
 
     /** The calls made in its absence happened inside it after all; its mark makes them its callees again. */
     private static void bringBack(Lane lane, Frame frame) {
-        Absence absence = frame.detail().absence;
-        if (absence.outer != null && absence.outer.is(Frame.ASIDE)) {
-            bringBack(lane, absence.outer);
+        FrameDetail detail = frame.detail();
+        if (detail.outer != null && detail.outer.is(Frame.ASIDE)) {
+            bringBack(lane, detail.outer);
         }
         long now = lane.now();
         lane.unwindTo(frame.depth - 1, now, null);
@@ -119,14 +109,14 @@ final class Constructors {
         if (lane.frames[lane.depth].is(Frame.HIDES_CALLEES)) {
             lane.writeCallees(lane.callees(lane.depth), now);
         }
-        if (absence.block != 0) {
+        if (detail.block != 0) {
             synchronized (TraceFile.LOCK) {
-                lane.recorder.blocks.amend(absence.block, absence.sequence, absence.record + 4, 1);
+                lane.recorder.blocks.amend(detail.block, detail.sequence, detail.record + 4, 1);
             }
         }
         lane.write(EventWriter.RESUME, slot.id, frame.start, lane.spent - frame.mark);
         slot.addAbandoned(-1);
-        frame.detail().absence = null;
+        detail.outer = null;
         frame.state &= ~Frame.ASIDE;
         lane.absentRoots -= frame.depth == 1 ? 1 : 0;
         slot.open++;

@@ -9,7 +9,6 @@ final class CpuClock extends Errand {
     /** Reflection generates classes after so many calls, which must not happen on a full stack. */
     private static final int WARM_UP_CALLS = 200;
 
-    private final Object[] noArguments = {};
     private Object bean;
     private Method getter;
 
@@ -23,7 +22,7 @@ final class CpuClock extends Errand {
             return -1;
         }
         try {
-            return getter == null ? -1 : (Long)getter.invoke(bean, noArguments);
+            return getter == null ? -1 : (Long)getter.invoke(bean, (Object[])null);
         } catch (ReflectiveOperationException | RuntimeException | OutOfMemoryError unavailable) {
             return -1;
         }
@@ -36,7 +35,7 @@ final class CpuClock extends Errand {
         Method found =
             Class.forName("java.lang.management.ThreadMXBean").getMethod("getCurrentThreadCpuTime");
         for (int i = 0; i < WARM_UP_CALLS; i++) {
-            found.invoke(bean, noArguments);
+            found.invoke(bean, (Object[])null);
         }
         getter = found;
     }

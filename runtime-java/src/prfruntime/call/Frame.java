@@ -1,7 +1,5 @@
 package prfruntime.call;
 
-import prfruntime.file.Failure;
-
 /**
  * An open call, and its token. A lane reuses one frame for each depth. The fields that every call sets are
  * primitives, which need no collector barrier.
@@ -55,18 +53,7 @@ public final class Frame extends Token {
     /** An overdue call ended at this line, or with this exception. */
     int line;
     Throwable thrown;
-    private Detail detail;
-
-    /** Holds what only some calls need. It is kept apart so that 100,000 waiting threads stay small. */
-    static final class Detail {
-        long cpuStart;
-        long cpuMark;
-        /** The exception that a callee threw, and its identity hash. */
-        Failure failure;
-        int thrown;
-        Constructors.Absence absence;
-        Request request;
-    }
+    private FrameDetail detail;
 
     Frame(Lane lane, int depth) {
         this.lane = lane;
@@ -77,9 +64,9 @@ public final class Frame extends Token {
         return (state & flags) != 0;
     }
 
-    Detail detail() {
+    FrameDetail detail() {
         if (detail == null) {
-            detail = new Detail();
+            detail = new FrameDetail();
         }
         return detail;
     }

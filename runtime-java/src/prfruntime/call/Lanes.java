@@ -47,13 +47,6 @@ final class Lanes {
         return lane != null ? lane : acquire();
     }
 
-    /** Tells whether the calling thread is in a traced call. If not, it gets no lane. */
-    boolean isInsideCall() {
-        ThreadState state = Threads.peek();
-        Lane lane = (state != null ? state : Threads.register()).lane;
-        return lane != null && lane.isMine() && lane.depth > 0;
-    }
-
     /** Gives the lane that the calling thread used last, if it may go on with that, and else null. */
     private static Lane usableLane(ThreadState state) {
         Lane lane = state == null ? null : state.lane;
@@ -114,9 +107,7 @@ final class Lanes {
         return lane;
     }
 
-    /**
-     * Looks for an idle lane of the wanted kind. In a crowd, it retires the other idle ones that it meets.
-     */
+    /** Looks for an idle lane of the wanted kind. In a crowd, it retires other idle ones that it meets. */
     private Lane sweep(boolean virtual) {
         Lane found = null;
         for (int left = Math.min(SWEEP, all.size()); left > 0 && (found == null || crowded); left--) {
@@ -141,7 +132,7 @@ final class Lanes {
         if (!idle || !BORROWER.compareAndSet(lane, borrower, SPARE)) {
             return false;
         }
-        disown(lane);
+        Threads.release(lane.owner, lane);
         lane.disableFastPaths();
         lane.endOverdue();
         lane.unwindTo(0, lane.time, null);
@@ -155,7 +146,7 @@ final class Lanes {
             Headroom.require();
             synchronized (this) {
                 lane.borrower = SPARE;
-                disown(lane);
+                Threads.release(lane.owner, lane);
                 if (spares.size() < CROWD) {
                     spares.add(lane);
                 } else {
@@ -164,13 +155,6 @@ final class Lanes {
             }
         } else {
             BORROWER.lazySet(lane, FREE);
-        }
-    }
-
-    /** Does nothing if the lane's last thread has another one by now. */
-    private static void disown(Lane lane) {
-        if (lane.owner.lane == lane) {
-            Threads.release(lane.owner);
         }
     }
 

@@ -3,9 +3,9 @@ package prfruntime.call;
 import static prfruntime.file.Mapping.WORDS;
 
 import java.io.IOException;
+import prfruntime.contract.ControlWord;
 import prfruntime.file.Blocks;
 import prfruntime.file.Catalog;
-import prfruntime.file.Control;
 import prfruntime.file.Run;
 import prfruntime.file.RunFolder;
 import prfruntime.file.TraceFile;
@@ -35,7 +35,7 @@ public final class Recorder {
             }
             recorder = new Recorder(file);
         }
-        if ((recorder.control() & Control.CPU) != 0) {
+        if ((recorder.control() & ControlWord.CPU) != 0) {
             recorder.cpuClock.run();
         }
         return recorder;
@@ -44,7 +44,7 @@ public final class Recorder {
     /** Begins a call. The probe's volatile read keeps the compiler from caching the control word. */
     public Frame enter(String probe) {
         long control = control();
-        if (probe.charAt(0) > (control & Control.LEVEL)) {
+        if (probe.charAt(0) > (control & ControlWord.LEVEL)) {
             return null;
         }
         try {
@@ -59,17 +59,17 @@ public final class Recorder {
     /** Begins a call that says which request it belongs to, unless that is null. It is never muted. */
     public Frame enter(String probe, Request request) {
         long control = control();
-        if (request == null || probe.charAt(0) > (control & Control.LEVEL)) {
+        if (request == null || probe.charAt(0) > (control & ControlWord.LEVEL)) {
             return enter(probe);
         }
         Lane lane = lanes.current();
-        return lane == null ? null : lane.begin(probe, control & ~Control.ADAPTIVE, request);
+        return lane == null ? null : lane.begin(probe, control & ~ControlWord.ADAPTIVE, request);
     }
 
     /** Begins a call as of {@code start}, or of the thread's last event if that is later. */
     public Frame enterSince(String probe, long start) {
         Lane lane = lanes.current();
-        return lane == null ? null : lane.beginSince(probe, control() & ~Control.ADAPTIVE, start);
+        return lane == null ? null : lane.beginSince(probe, control() & ~ControlWord.ADAPTIVE, start);
     }
 
     /** Counts calls that could not be recorded at all, so that every view warns. */
@@ -81,12 +81,7 @@ public final class Recorder {
 
     /** Tells whether the level is {@code off}. */
     public boolean isOff() {
-        return (control() & Control.LEVEL) == 0;
-    }
-
-    /** Tells whether the calling thread is inside a traced call. */
-    public boolean isInsideCall() {
-        return lanes.isInsideCall();
+        return (control() & ControlWord.LEVEL) == 0;
     }
 
     long control() {
@@ -94,7 +89,7 @@ public final class Recorder {
     }
 
     long threshold() {
-        return control() >>> Control.THRESHOLD_SHIFT;
+        return control() >>> ControlWord.THRESHOLD_SHIFT;
     }
 
     void dropEvent(long time) {

@@ -1,6 +1,6 @@
 package prfruntime.call;
 
-import prfruntime.file.Control;
+import prfruntime.contract.ControlWord;
 import prfruntime.file.Key;
 import prfruntime.file.Row;
 import prfruntime.util.Headroom;
@@ -43,7 +43,7 @@ final class Slot {
 
     /** Follows {@code prf.adaptive}, which may change at any time. */
     void adapt(long control, CallStack lane) {
-        if ((control & Control.ADAPTIVE) != 0) {
+        if ((control & ControlWord.ADAPTIVE) != 0) {
             if (sampler == null && !row.shared) {
                 sampler = new Sampler(this, lane);
                 fastPathRow = null;

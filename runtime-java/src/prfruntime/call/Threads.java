@@ -43,6 +43,13 @@ public final class Threads {
         return state.attachments = fresh;
     }
 
+    /** Tells whether the calling thread is inside a traced call. */
+    public static boolean isInsideCall() {
+        ThreadState state = peek();
+        Lane lane = (state != null ? state : register()).lane;
+        return lane != null && lane.isMine() && lane.depth > 0;
+    }
+
     /** Gives the calling thread's entry, or null. It may miss the entry, or give one that was released. */
     static ThreadState peek() {
         Thread thread = Thread.currentThread();
@@ -79,8 +86,14 @@ public final class Threads {
         return search(thread, id);
     }
 
-    /** Takes the thread's lane from it, and removes its entry if nothing is attached. It never allocates. */
-    static synchronized void release(ThreadState state) {
+    /**
+     * Takes a lane from its last thread, unless that has another by now, and then removes the thread's entry
+     * if nothing is attached. It never allocates.
+     */
+    static synchronized void release(ThreadState state, Lane lane) {
+        if (state.lane != lane) {
+            return;
+        }
         state.lane = null;
         if (state.attachments != null) {
             return;

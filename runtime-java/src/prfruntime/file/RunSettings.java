@@ -1,5 +1,6 @@
 package prfruntime.file;
 
+import prfruntime.contract.ControlWord;
 import prfruntime.util.Settings;
 
 /** The settings with which a run begins. */
@@ -14,9 +15,9 @@ final class RunSettings {
     final String folder = folder();
     final int size = size();
     final long quota = quota(size);
-    final long control = level() | (Settings.isOn("prf.cpu") ? Control.CPU : 0) |
-                         (Settings.isOn("prf.adaptive") ? Control.ADAPTIVE : 0) |
-                         threshold() << Control.THRESHOLD_SHIFT;
+    final long control = level() | (Settings.isOn("prf.cpu") ? ControlWord.CPU : 0) |
+                         (Settings.isOn("prf.adaptive") ? ControlWord.ADAPTIVE : 0) |
+                         threshold() << ControlWord.THRESHOLD_SHIFT;
 
     private static String folder() {
         String folder = System.getProperty("prf.dir", "prf-trace");

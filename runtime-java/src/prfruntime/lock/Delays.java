@@ -1,7 +1,9 @@
 package prfruntime.lock;
 
 import prfruntime.call.Recorder;
+import prfruntime.call.Threads;
 import prfruntime.call.Token;
+import prfruntime.contract.LockKind;
 import prfruntime.file.Key;
 
 /** Classifies and records the time that a thread was kept from a lock, or waited on one. */
@@ -13,14 +15,12 @@ final class Delays {
      */
     private static final long STALL_FROM = 1_000_000;
 
-    private final Recorder recorder;
     private final RowAllocator rows;
     private final Stacks stacks;
     private final DelayEvents events;
     private final Contentions contentions;
 
     Delays(Recorder recorder, RowAllocator rows, Stacks stacks) {
-        this.recorder = recorder;
         this.rows = rows;
         this.stacks = stacks;
         events = new DelayEvents(recorder);
@@ -50,7 +50,7 @@ final class Delays {
                 rows.assignRow(thread, attempt.lock, attempt.point, !isWait);
             }
             // A wait outside traced calls gets no event, or idle workers would be the slowest calls of all.
-            if (!isWait || recorder.isInsideCall()) {
+            if (!isWait || Threads.isInsideCall()) {
                 attempt.frame = events.enter(attempt, isWait);
             }
             if (!isWait) { // A thread that queues behind others has time to spare for its stack.
@@ -83,7 +83,7 @@ final class Delays {
             HoldHistory.Hold holder =
                 attempt.owner != null
                     ? HoldHistory.Hold.by(attempt.owner)
-                    : history.findBlocker(thread, attempt.start, now, lock.kind != ProfiledLock.READ,
+                    : history.findBlocker(thread, attempt.start, now, lock.kind != LockKind.READ,
                                           attempt.isDelayExplained && !attempt.foundTaken, attempt.bin);
             if (attempt.foundTaken || timedOut ||
                 (holder != null && (!mayShare(lock) || delay >= STALL_FROM))) {
@@ -101,8 +101,8 @@ final class Delays {
     /** Tells whether other threads may hold the lock without being in the way. */
     private static boolean mayShare(ProfiledLock lock) {
         LockState state = lock.state;
-        return lock.kind == ProfiledLock.SEMAPHORE ||
-            (lock.kind == ProfiledLock.CUSTOM && (state.wasShared || state.readers > 0));
+        return lock.kind == LockKind.SEMAPHORE ||
+            (lock.kind == LockKind.CUSTOM && (state.wasShared || state.readers > 0));
     }
 
     private void record(Operation attempt, HoldHistory.Hold holder, long delay) {

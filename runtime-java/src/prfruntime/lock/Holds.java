@@ -1,5 +1,6 @@
 package prfruntime.lock;
 
+import prfruntime.contract.LockKind;
 import prfruntime.file.Mapping;
 
 /** Begins, interrupts and ends holds. Each method runs while the thread really has the lock. */
@@ -21,7 +22,7 @@ final class Holds {
     }
 
     HoldHistory history(ProfiledLock lock, int bin) {
-        return lock.kind == ProfiledLock.MAP ? bins[bin & (bins.length - 1)] : lock.state;
+        return lock.kind == LockKind.MAP ? bins[bin & (bins.length - 1)] : lock.state;
     }
 
     void begin(ProfiledThread thread, ProfiledLock lock, String point, long now, int bin) {
@@ -34,7 +35,7 @@ final class Holds {
         } else {
             state.take(thread, point, now, 1);
             lock.addAsOwner(ProfiledLock.HOLDS, 1);
-            if (lock.kind != ProfiledLock.MONITOR && thread.lastTaken != lock) {
+            if (lock.kind != LockKind.MONITOR && thread.lastTaken != lock) {
                 thread.lastTaken = lock;
             }
         }
@@ -50,9 +51,9 @@ final class Holds {
         shared = thread.unusedSharedHold(lock);
         if (shared.row == 0 && ++shared.uses == 2 * ProfiledLock.BUSY_USES && RowAllocator.mayWriteTrace()) {
             shared.row = rows.privateRow(lock);
-            shared.hold = lock.kind == ProfiledLock.READ ? lock.state.addReader() : null;
+            shared.hold = lock.kind == LockKind.READ ? lock.state.addReader() : null;
         }
-        if (lock.kind == ProfiledLock.SEMAPHORE && lock.row == 0) {
+        if (lock.kind == LockKind.SEMAPHORE && lock.row == 0) {
             shared.pin();
         }
         shared.depth = 1;
@@ -104,7 +105,7 @@ final class Holds {
     private static String siteOf(ProfiledThread thread, SharedHold shared, long now) {
         long length = now - shared.since;
         boolean needsWalk =
-            shared.lock.kind == ProfiledLock.MAP
+            shared.lock.kind == LockKind.MAP
                 ? length >= BIN_WALK_FROM_NANOS
                 : length >= WALK_FROM_NANOS && shared.lock.state.waiters > 0 && Point.isInside(shared.point);
         return needsWalk ? callerSite(thread) : shared.point;
@@ -129,7 +130,7 @@ final class Holds {
             LockState.READERS.decrementAndGet(lock.state);
         }
         if (shared == null) {
-            if (lock.kind != ProfiledLock.MAP) { // Another thread took this permit or stamp.
+            if (lock.kind != LockKind.MAP) { // Another thread took this permit or stamp.
                 lock.state.noteSharedEnd(thread, point, now, 0, now);
             }
             return;

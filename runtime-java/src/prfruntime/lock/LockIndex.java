@@ -9,6 +9,8 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
+import prfruntime.contract.LockKind;
+import prfruntime.contract.LockSide;
 import prfruntime.util.Types;
 
 /**
@@ -30,7 +32,7 @@ final class LockIndex {
         }
         if (entry == null) {
             String type = target instanceof Class ? ((Class<?>)target).getName() + ".class" : typeOf(target);
-            entry = monitors.add(target, oneSided("MON", type, ProfiledLock.MONITOR, true));
+            entry = monitors.add(target, oneSided("MON", type, LockKind.MONITOR, true));
         }
         thread.earlierMonitor = thread.lastMonitor;
         thread.lastMonitor = entry;
@@ -63,10 +65,10 @@ final class LockIndex {
     /** Ties a side or a condition to its lock. A side of a custom lock may be anything, and stays apart. */
     void link(Object view, ProfiledLock parent, char side) {
         LockState state = parent.state;
-        if (side == Point.CONDITION) {
+        if (side == LockSide.CONDITION) {
             locks.add(view, parent);
         } else if (state.read != null && isSideOfJdkLock(view)) {
-            locks.add(view, side == Point.READ ? state.read : state.main);
+            locks.add(view, side == LockSide.READ ? state.read : state.main);
         }
         state.views |= bitOf(side);
     }
@@ -83,7 +85,7 @@ final class LockIndex {
     private static ProfiledLock classify(Object target) {
         String type = typeOf(target);
         if (target instanceof ReentrantLock) {
-            return oneSided("AQS", type, ProfiledLock.LOCK, true);
+            return oneSided("AQS", type, LockKind.LOCK, true);
         } else if (target instanceof ReentrantReadWriteLock) {
             return twoSided("AQS", type, true).main;
         } else if (target instanceof StampedLock) {
@@ -93,17 +95,17 @@ final class LockIndex {
         } else if (target instanceof ReentrantReadWriteLock.WriteLock) {
             return twoSided("AQS", type, true).main;
         } else if (target instanceof Semaphore) {
-            return oneSided("AQS", type, ProfiledLock.SEMAPHORE, false);
+            return oneSided("AQS", type, LockKind.SEMAPHORE, false);
         } else if (target instanceof CountDownLatch) {
-            return oneSided("AQS", type, ProfiledLock.LATCH, false);
+            return oneSided("AQS", type, LockKind.LATCH, false);
         } else if (target instanceof ConcurrentHashMap) {
-            return oneSided("CHM", type, ProfiledLock.MAP, false);
+            return oneSided("CHM", type, LockKind.MAP, false);
         } else if (target instanceof Lock) {
-            return oneSided("LOCK", type, ProfiledLock.CUSTOM, true);
+            return oneSided("LOCK", type, LockKind.CUSTOM, true);
         } else if (target instanceof AbstractOwnableSynchronizer) {
-            return oneSided("AQS", type, ProfiledLock.SYNCHRONIZER, false);
+            return oneSided("AQS", type, LockKind.SYNCHRONIZER, false);
         }
-        return target instanceof Condition ? oneSided("LOCK", type, ProfiledLock.CONDITION, false) : null;
+        return target instanceof Condition ? oneSided("LOCK", type, LockKind.CONDITION, false) : null;
     }
 
     private static String typeOf(Object target) {
@@ -117,8 +119,8 @@ final class LockIndex {
     }
 
     private static LockState twoSided(String family, String type, boolean isReentrant) {
-        LockState state = oneSided(family, type, ProfiledLock.WRITE, isReentrant).state;
-        state.read = new ProfiledLock(state, ProfiledLock.READ);
+        LockState state = oneSided(family, type, LockKind.WRITE, isReentrant).state;
+        state.read = new ProfiledLock(state, LockKind.READ);
         return state;
     }
 }

@@ -7,6 +7,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import prfruntime.call.Recorder;
 import prfruntime.call.Token;
+import prfruntime.contract.LockAction;
+import prfruntime.contract.LockKind;
+import prfruntime.contract.LockSide;
 import prfruntime.file.Key;
 import prfruntime.util.Types;
 
@@ -41,7 +44,7 @@ public class LockProfiler {
             if (isOff() && !continuesHold(target, action)) {
                 return null;
             }
-            if (action == Point.CALL ? calls.isUnsynchronized(target, point) : target == null) {
+            if (action == LockAction.CALL ? calls.isUnsynchronized(target, point) : target == null) {
                 return null;
             }
             ProfiledThread thread = ProfiledThread.current();
@@ -54,21 +57,21 @@ public class LockProfiler {
 
     private Token dispatch(ProfiledThread thread, Object target, char action, String point) {
         switch (action) {
-        case Point.ENTER:
+        case LockAction.ENTER:
             return enterMonitor(thread, target, point);
-        case Point.EXIT:
+        case LockAction.EXIT:
             exitMonitor(thread, target, point);
             return null;
-        case Point.CALL:
+        case LockAction.CALL:
             calls.noteCall(thread, target, point);
             return null;
-        case Point.METHOD:
+        case LockAction.METHOD:
             return enterMethod(thread, target, calls.takeStart(thread, target, point), point);
-        case Point.STATIC_METHOD:
+        case LockAction.STATIC_METHOD:
             return enterMethod(thread, target, calls.takeStart(thread, null, point), point);
-        case Point.WAIT:
+        case LockAction.WAIT:
             return await(thread, index.monitorOf(thread, target, true), point);
-        case Point.CREATE:
+        case LockAction.CREATE:
             create(thread, target, point);
             return null;
         default:
@@ -77,7 +80,7 @@ public class LockProfiler {
     }
 
     private Operation enterMonitor(ProfiledThread thread, Object target, String point) {
-        Operation entry = open(thread, index.monitorOf(thread, target, true), Point.ENTER, point);
+        Operation entry = open(thread, index.monitorOf(thread, target, true), LockAction.ENTER, point);
         LockState state = entry.lock.state;
         if (state.owner == thread.number && !Thread.holdsLock(target)) {
             state.owner = 0; // The thread's last release had no stack left to run a probe.
@@ -112,14 +115,14 @@ public class LockProfiler {
         if (thread.isIgnored) {
             return false;
         }
-        if (action == Point.AWAIT && thread.holdsLastTaken()) {
+        if (action == LockAction.AWAIT && thread.holdsLastTaken()) {
             return true;
         }
-        ProfiledLock lock = action == Point.ENTER || action == Point.WAIT
+        ProfiledLock lock = action == LockAction.ENTER || action == LockAction.WAIT
                                 ? index.monitorOf(thread, target, false)
                                 : index.lockOf(thread, target, false);
         // A further permit or stamp is a hold of its own, and so does not continue one.
-        boolean converts = action == Point.UPGRADE || action == Point.DOWNGRADE;
+        boolean converts = action == LockAction.UPGRADE || action == LockAction.DOWNGRADE;
         return lock != null && (lock.state.isReentrant || converts) &&
             (lock.state.owner == thread.number || thread.openSharedHold(lock) != null ||
              thread.openSharedHold(lock.state.read) != null);
@@ -134,7 +137,7 @@ public class LockProfiler {
     }
 
     Operation operate(ProfiledThread thread, Object target, char action, String point) {
-        ProfiledLock lock = index.lockOf(thread, target, action != Point.RELEASE);
+        ProfiledLock lock = index.lockOf(thread, target, action != LockAction.RELEASE);
         return lock == null ? null : operate(thread, lock, target, action, point, point);
     }
 
@@ -144,34 +147,34 @@ public class LockProfiler {
         ProfiledLock lock = whole;
         LockState state = lock.state;
         char side = Point.side(point);
-        if (action == Point.VIEW) {
-            boolean isLinked = side != Point.CONDITION && (state.views & LockIndex.bitOf(side)) != 0;
+        if (action == LockAction.VIEW) {
+            boolean isLinked = side != LockSide.CONDITION && (state.views & LockIndex.bitOf(side)) != 0;
             return isLinked ? null : new Operation(this, thread, lock, action, point);
         }
-        if (side != '-' && state.read != null) {
-            boolean writes = side == Point.WRITE || (side != Point.READ && state.owner != 0);
+        if (side != LockSide.NONE && state.read != null) {
+            boolean writes = side == LockSide.WRITE || (side != LockSide.READ && state.owner != 0);
             lock = writes ? state.main : state.read;
         }
         switch (action) {
-        case Point.RELEASE:
+        case LockAction.RELEASE:
             holds.end(thread, lock, site);
             return null;
-        case Point.AWAIT:
+        case LockAction.AWAIT:
             // A condition that unprobed code made most likely belongs to the lock that was taken last.
-            boolean isUnlinked = lock.kind == ProfiledLock.CONDITION && thread.holdsLastTaken();
+            boolean isUnlinked = lock.kind == LockKind.CONDITION && thread.holdsLastTaken();
             return await(thread, isUnlinked ? thread.lastTaken : lock, site);
-        case Point.DROP:
-        case Point.DOWNGRADE:
+        case LockAction.DROP:
+        case LockAction.DOWNGRADE:
             if (state.owner == thread.number) {
                 holds.end(thread, state.main, site);
             } else if (thread.openSharedHold(state.read) != null) {
-                if (action == Point.DROP) {
+                if (action == LockAction.DROP) {
                     holds.end(thread, state.read, site);
                 }
                 return null;
             }
-            return action == Point.DROP ? null : attempt(thread, lock, target, Point.TRY, site);
-        case Point.UPGRADE:
+            return action == LockAction.DROP ? null : attempt(thread, lock, target, LockAction.TRY, site);
+        case LockAction.UPGRADE:
             return state.owner == thread.number ? null : attempt(thread, lock, target, action, site);
         default:
             return attempt(thread, lock, target, action, site);
@@ -206,7 +209,7 @@ public class LockProfiler {
         attempt.heldBefore = Types.isOfJdk(target.getClass()) ? -1 : thread.timesHeld(lock);
         attempt.isDelayExplained = target.getClass() == ReentrantLock.class; // isTaken asks it.
         attempt.start = System.nanoTime();
-        if (action != Point.TRY && action != Point.UPGRADE && isTaken(thread, lock, target)) {
+        if (action != LockAction.TRY && action != LockAction.UPGRADE && isTaken(thread, lock, target)) {
             delays.beginBlocked(attempt);
         }
         return attempt;
@@ -222,15 +225,15 @@ public class LockProfiler {
     /** Tells whether the thread is going to block, as far as that can be known beforehand. */
     private static boolean isTaken(ProfiledThread thread, ProfiledLock lock, Object target) {
         LockState state = lock.state;
-        if (lock.kind == ProfiledLock.LOCK && target.getClass() == ReentrantLock.class) {
+        if (lock.kind == LockKind.LOCK && target.getClass() == ReentrantLock.class) {
             return ((ReentrantLock)target).isLocked() && !((ReentrantLock)target).isHeldByCurrentThread();
         }
-        if (lock.kind == ProfiledLock.SEMAPHORE) {
+        if (lock.kind == LockKind.SEMAPHORE) {
             return target.getClass() == Semaphore.class && ((Semaphore)target).availablePermits() <= 0;
         }
         int owner = state.owner;
         return owner != 0 ? owner != thread.number || !state.isReentrant
-                          : lock.kind == ProfiledLock.WRITE && state.hasReaders();
+                          : lock.kind == LockKind.WRITE && state.hasReaders();
     }
 
     /** The lock is the token, as the method's end needs nothing else. A reentry needs no token. */
@@ -247,7 +250,7 @@ public class LockProfiler {
         if (start == 0) {
             lock.addAsOwner(ProfiledLock.UNMEASURED, 1);
         } else if (now - start > Delays.CONTENDED_ABOVE) {
-            Operation attempt = new Operation(this, thread, lock, Point.METHOD, point);
+            Operation attempt = new Operation(this, thread, lock, LockAction.METHOD, point);
             attempt.start = start;
             attempt.isDelayExplained = isNew; // The first call may also load and initialize classes.
             attempt.followsUnseenRelease = lock.state.owner != 0;
@@ -259,7 +262,7 @@ public class LockProfiler {
     }
 
     final Operation await(ProfiledThread thread, ProfiledLock lock, String point) {
-        Operation wait = open(thread, lock, Point.WAIT, point);
+        Operation wait = open(thread, lock, LockAction.WAIT, point);
         wait.start = System.nanoTime();
         holds.interrupt(wait, lock);
         delays.beginWait(wait);
@@ -292,17 +295,17 @@ public class LockProfiler {
 
     final void end(Operation operation, boolean succeeded, Throwable thrown, Object view) {
         switch (operation.action) {
-        case Point.RELEASE:
+        case LockAction.RELEASE:
             break;
-        case Point.QUEUE:
+        case LockAction.QUEUE:
             delays.end(operation, operation.lock.state, System.nanoTime(), false);
             break;
-        case Point.VIEW:
+        case LockAction.VIEW:
             if (view != null) {
                 index.link(view, operation.lock, Point.side(operation.point));
             }
             break;
-        case Point.WAIT:
+        case LockAction.WAIT:
             endWait(operation, thrown);
             break;
         default:
@@ -330,9 +333,9 @@ public class LockProfiler {
         if (thread.customAttempt == attempt) {
             thread.customAttempt = null;
         }
-        boolean waits = attempt.action != Point.TRY && attempt.action != Point.UPGRADE;
+        boolean waits = attempt.action != LockAction.TRY && attempt.action != LockAction.UPGRADE;
         if (attempt.foundTaken || (waits && !isMine && now - attempt.start > Delays.CONTENDED_ABOVE)) {
-            boolean readersLeftUnseen = succeeded && !isMine && lock.kind == ProfiledLock.WRITE &&
+            boolean readersLeftUnseen = succeeded && !isMine && lock.kind == LockKind.WRITE &&
                                         attempt.foundTaken && state.hasReaders();
             attempt.followsUnseenRelease =
                 readersLeftUnseen || (succeeded && !isMine && state.owner != 0 && !attempt.isDelayExplained);
@@ -349,14 +352,14 @@ public class LockProfiler {
             lock.add(thrown instanceof InterruptedException ? ProfiledLock.INTERRUPTED : ProfiledLock.FAILED,
                      1);
         } else if (attempt.heldBefore < 0 || attempt.heldBefore == thread.timesHeld(lock)) {
-            if (attempt.action == Point.UPGRADE && thread.openSharedHold(state.read) != null) {
+            if (attempt.action == LockAction.UPGRADE && thread.openSharedHold(state.read) != null) {
                 holds.end(thread, state.read, attempt.point);
             }
-            if (lock.kind == ProfiledLock.READ && !isMine && state.owner != 0) {
+            if (lock.kind == LockKind.READ && !isMine && state.owner != 0) {
                 state.forgetOwner();
             }
             holds.begin(thread, lock, attempt.point, now, attempt.bin);
-            if (lock.kind == ProfiledLock.CUSTOM) {
+            if (lock.kind == LockKind.CUSTOM) {
                 Holds.noteWrapped(attempt);
             }
         }

@@ -1,75 +1,51 @@
 package prfruntime.lock;
 
-/**
- * Reads the description of a lock probe, such as {@code aw.com.sample.A.run():42}: the action, the side of a
- * read-write lock, the place, and the site. See src/resolve/lock_table.h.
- */
+import prfruntime.contract.LockAction;
+import prfruntime.contract.LockHead;
+import prfruntime.contract.LockSide;
+
+/** Reads the description of a lock probe; see {@link LockHead}. */
 final class Point {
-    static final char ENTER = 'm';
-    static final char EXIT = 'M';
-    static final char ENTER_BIN = 'b';
-    static final char EXIT_BIN = 'B';
-    /** These three have a hash of the method's signature before the site. */
-    static final char CALL = 'c';
-    static final char METHOD = 's';
-    static final char STATIC_METHOD = 'S';
-    static final char WAIT = 'w';
-    static final char ACQUIRE = 'a';
-    static final char TRY = 't';
-    static final char RELEASE = 'r';
-    static final char AWAIT = 'W';
-    static final char VIEW = 'v';
-    static final char CREATE = 'n';
-    static final char UPGRADE = 'u';
-    static final char DOWNGRADE = 'd';
-    static final char DROP = 'o';
-    static final char QUEUE = 'q';
-    static final char SHARED_QUEUE = 'Q';
-
-    static final char READ = 'r';
-    static final char WRITE = 'w';
-    /** The side of a view that is a condition. */
-    static final char CONDITION = 'c';
-
-    private static final int HEAD = 3;
-    private static final int SIGNATURE = 8;
+    private static final String SITE_ONLY = "" + LockAction.ACQUIRE + LockSide.NONE + LockHead.OUTSIDE;
 
     private Point() {}
 
     static char action(String point) {
-        return point.charAt(0);
+        return point.charAt(LockHead.ACTION_OFFSET);
     }
 
     static boolean endsHold(char action) {
-        return action == EXIT || action == RELEASE || action == EXIT_BIN || action == DROP;
+        return action == LockAction.EXIT || action == LockAction.RELEASE || action == LockAction.EXIT_BIN ||
+            action == LockAction.DROP;
     }
 
     /** Tells whether the action may reenter, interrupt or convert a hold, without ending it. */
     static boolean mayChangeHold(char action) {
-        return action == ENTER || action == WAIT || action == ACQUIRE || action == TRY || action == AWAIT ||
-            action == UPGRADE || action == DOWNGRADE;
+        return action == LockAction.ENTER || action == LockAction.WAIT || action == LockAction.ACQUIRE ||
+            action == LockAction.TRY || action == LockAction.AWAIT || action == LockAction.UPGRADE ||
+            action == LockAction.DOWNGRADE;
     }
 
     static char side(String point) {
-        return point.charAt(1);
+        return point.charAt(LockHead.SIDE_OFFSET);
     }
 
     /** Tells whether the probe is inside a method of one of the JDK's locks, rather than at a call of it. */
     static boolean isInside(String point) {
-        return point.charAt(2) == '!';
+        return point.charAt(LockHead.PLACE_OFFSET) == LockHead.INSIDE;
     }
 
     static boolean isInJdk(String point) {
-        return point.startsWith("java.", HEAD);
+        return point.startsWith("java.", LockHead.SIZE);
     }
 
     /** Gives a point that only names a site. */
     static String at(String site) {
-        return ("a-." + site).intern();
+        return (SITE_ONLY + site).intern();
     }
 
     static boolean haveSameSignature(String call, String method) {
-        return call.regionMatches(HEAD, method, HEAD, SIGNATURE);
+        return call.regionMatches(LockHead.SIZE, method, LockHead.SIZE, LockHead.HASH_SIZE);
     }
 
     /** Gives the site as one line. It is empty for no point, and for one inside the lock's own method. */
@@ -77,8 +53,9 @@ final class Point {
         if (point == null || point.isEmpty() || isInside(point)) {
             return "";
         }
-        boolean hasSignature = action(point) == METHOD || action(point) == STATIC_METHOD;
-        return line(point.substring(hasSignature ? HEAD + SIGNATURE : HEAD));
+        boolean hasSignature =
+            action(point) == LockAction.METHOD || action(point) == LockAction.STATIC_METHOD;
+        return line(point.substring(hasSignature ? LockHead.SIZE + LockHead.HASH_SIZE : LockHead.SIZE));
     }
 
     static String line(String text) {

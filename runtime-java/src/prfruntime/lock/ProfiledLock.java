@@ -3,6 +3,7 @@ package prfruntime.lock;
 import static prfruntime.file.Mapping.increase;
 
 import java.util.HashMap;
+import prfruntime.contract.LockKind;
 
 /**
  * One lock, or one side of a read-write lock, and its totals. Until it gets a row of its own, it counts in
@@ -10,20 +11,6 @@ import java.util.HashMap;
  * It is also the token of a synchronized method.
  */
 final class ProfiledLock extends LockToken implements WeakTable.Value {
-    // Kinds, as the row's first word has them.
-    static final char MONITOR = 'm';
-    static final char LOCK = 'l';
-    static final char READ = 'r';
-    static final char WRITE = 'w';
-    static final char SEMAPHORE = 's';
-    static final char LATCH = 'a';
-    static final char CONDITION = 'c';
-    static final char MAP = 'b';
-    /** A lock of the application's own, which for all we know several threads can hold. */
-    static final char CUSTOM = 'x';
-    /** An AbstractQueuedSynchronizer of the application's own, of which only the queue is seen. */
-    static final char SYNCHRONIZER = 'q';
-
     // The row's words.
     static final int KIND = 1;
     static final int HOLDS = 2;
@@ -45,6 +32,7 @@ final class ProfiledLock extends LockToken implements WeakTable.Value {
     static final int BUSY_USES = 256;
 
     final LockState state;
+    /** It is one of {@link LockKind}. */
     final char kind;
     final boolean isExclusive;
     /** The index of the lock's own row, or 0. */
@@ -65,7 +53,7 @@ final class ProfiledLock extends LockToken implements WeakTable.Value {
     ProfiledLock(LockState state, char kind) {
         this.state = state;
         this.kind = kind;
-        isExclusive = kind == MONITOR || kind == LOCK || kind == WRITE;
+        isExclusive = kind == LockKind.MONITOR || kind == LockKind.LOCK || kind == LockKind.WRITE;
     }
 
     @Override
@@ -79,7 +67,7 @@ final class ProfiledLock extends LockToken implements WeakTable.Value {
     }
 
     boolean countsHolders() {
-        return kind == READ || kind == CUSTOM;
+        return kind == LockKind.READ || kind == LockKind.CUSTOM;
     }
 
     /** Ends the hold of a synchronized method. */

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import prfruntime.call.Attachment;
 import prfruntime.call.Threads;
+import prfruntime.contract.LockKind;
 
 /** What the lock profiler knows of one thread. Only that thread changes it. */
 final class ProfiledThread extends Attachment {
@@ -106,7 +107,7 @@ final class ProfiledThread extends Attachment {
         boolean isPast = previous == null;
         for (int i = 0; i < sharedCount; i++) {
             SharedHold shared = sharedHolds[i];
-            if (isPast && shared.depth > 0 && shared.lock.kind == ProfiledLock.CUSTOM &&
+            if (isPast && shared.depth > 0 && shared.lock.kind == LockKind.CUSTOM &&
                 (shared.lock == held || shared.wrapped == held)) {
                 return shared;
             }

@@ -40,12 +40,12 @@ public class LanesTest {
     @Test
     public void askingWhetherAThreadIsInsideACallGivesItNoLane() {
         call(() -> {
-            assertFalse(lanes.isInsideCall());
+            assertFalse(Threads.isInsideCall());
             assertNull(Threads.register().lane);
             Frame frame = lanes.current().enter(PROBE, RECORDER.control());
-            assertTrue(lanes.isInsideCall());
+            assertTrue(Threads.isInsideCall());
             frame.exit(0);
-            assertFalse(lanes.isInsideCall());
+            assertFalse(Threads.isInsideCall());
             return null;
         });
     }

@@ -111,11 +111,11 @@ public class ThreadsTest {
     public void releaseRemovesOnlyAnEntryWithoutAttachments() {
         call(() -> {
             ThreadState bare = Threads.register();
-            Threads.release(bare);
+            Threads.release(bare, null);
             Attachment red = Threads.attach(new Red());
             ThreadState laden = Threads.register();
             assertNotSame(bare, laden);
-            Threads.release(laden);
+            Threads.release(laden, null);
             assertSame(laden, Threads.register());
             assertSame(red, Threads.attached(Red.class));
             return null;
