@@ -1,7 +1,9 @@
 """The probes' contract, with calls written by hand."""
 
+import re
+
 import pytest
-from harness import RUNTIME_JAR, class_path, dump, report
+from harness import RUNTIME_JAR, class_path, default_jdk, dump, report, run
 
 pytestmark = pytest.mark.jvm_bound
 
@@ -31,3 +33,10 @@ def test_tokens_make_double_and_missed_exits_harmless(jdk, program, tmp_path):
     }
     assert rows["p.Hand.outer()"]["total_ns"] == rows["p.Hand.outer()"]["self_ns"] + rows[INNER]["total_ns"]
     assert b"secret" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
+
+
+def test_the_exit_probe_is_too_long_for_hotspot_to_inline():
+    classes = RUNTIME_JAR.with_name("prf-classes.jar")
+    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", classes, "prfruntime.call.Lane")
+    code = next(part for part in listing.stdout.split("\n\n") if " exit(" in part)
+    assert max(map(int, re.findall(r"^ +(\d+): [a-z]", code, re.MULTILINE))) >= 325

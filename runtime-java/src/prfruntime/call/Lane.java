@@ -70,37 +70,32 @@ final class Lane extends CallStack {
         return begin(probe, control, null);
     }
 
+    /**
+     * This is one method on purpose: HotSpot inlines none of over 325 bytes. Split in three, it can be
+     * inlined at each return of each traced method, and a whole application took up to two thirds longer to
+     * compile.
+     */
     void exit(Frame frame, int line) {
         int state = frame.state & ~(Frame.CALLEE_THREW | Frame.DELEGATE);
-        if (state == (Frame.OPEN | Frame.MUTED) && isInnermost(frame)) {
-            exitMuted(frame);
-        } else if (state == Frame.OPEN || (state & ~Frame.HIDES_CALLEES) == (Frame.OPEN | Frame.TENTATIVE)) {
-            exitTimed(frame, line, state != Frame.OPEN);
-        } else {
-            end(frame, line, null);
+        if (state == (Frame.OPEN | Frame.MUTED) && frame.depth == depth && isMine()) {
+            Slot slot = slots[frame.slot];
+            spent = frame.mark + slot.estimate;
+            frame.state = 0;
+            slot.open--;
+            depth--;
+            return;
         }
-    }
-
-    private boolean isInnermost(Frame frame) {
-        return frame.depth == depth && isMine();
-    }
-
-    private void exitMuted(Frame frame) {
-        Slot slot = slots[frame.slot];
-        spent = frame.mark + slot.estimate;
-        frame.state = 0;
-        slot.open--;
-        depth--;
-    }
-
-    private void exitTimed(Frame frame, int line, boolean isTentative) {
+        if (state != Frame.OPEN && (state & ~Frame.HIDES_CALLEES) != (Frame.OPEN | Frame.TENTATIVE)) {
+            end(frame, line, null);
+            return;
+        }
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
         long duration = now - frame.start;
-        boolean isUsual = slot.fastPathRow != null && isInnermost(frame);
-        if (isUsual && !isTentative && hasRoom() && fitsShortExit(now)) {
+        boolean isUsual = slot.fastPathRow != null && frame.depth == depth && isMine();
+        if (isUsual && state == Frame.OPEN && hasRoom() && fitsShortExit(now)) {
             writeShortExit(line, now);
-        } else if (isUsual && isTentative && now - time >= 0 && duration < recorder.threshold()) {
+        } else if (isUsual && state != Frame.OPEN && now - time >= 0 && duration < recorder.threshold()) {
             discard(frame, now);
         } else {
             end(frame, line, null);
