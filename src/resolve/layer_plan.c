@@ -142,10 +142,30 @@ static void try_row(Search *search, Candidate *candidate, const LayerPoint *poin
     }
 }
 
+static bool declares_own_static(Search *search, ClassNode *class, MemberRef method) {
+    const MethodInfo *declared =
+        is_standard(class->name) || !class->info
+            ? NULL
+            : hierarchy_find_method(&search->selection->hierarchy, class, method.name, method.descriptor);
+    return declared && declared->access & ACC_STATIC;
+}
+
+/* A static method overrides nothing, so the application's own is no call of an API, whatever its name. */
+static bool calls_own_static(Search *search, const Candidate *candidate) {
+    bool is_own = declares_own_static(search, candidate->class, candidate->method);
+    VEC_EACH(ClassNode *const, ancestor, &search->ancestors) {
+        is_own = is_own || declares_own_static(search, *ancestor, candidate->method);
+    }
+    return is_own && candidate->place == AT_CALL;
+}
+
 /* `*probe` stays NULL if no row fits. */
 static bool find_probe(Search *search, Candidate *candidate, const LayerProbe **probe, Error *error) {
     if (!hierarchy_ancestors(&search->selection->hierarchy, candidate->class, &search->ancestors, error)) {
         return false;
+    }
+    if (calls_own_static(search, candidate)) {
+        return true;
     }
     search->text.size = 0;
     MemberRef method = candidate->method;

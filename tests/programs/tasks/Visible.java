@@ -31,6 +31,15 @@ public final class Visible extends HttpServlet {
         }
     }
 
+    private static class OwnFuture extends CompletableFuture<Void> {
+        public static CompletableFuture<Void> runAsync(Runnable task) {
+            Inspector.submit(task);
+            return null;
+        }
+    }
+
+    private static final class Heir extends OwnFuture {}
+
     static void work() {}
 
     private static void handOff(Executor executor) {
@@ -73,6 +82,7 @@ public final class Visible extends HttpServlet {
         }
         describe("delayed", new ArrayList<>(delayed));
         Inspector.submit(() -> work());
+        Heir.runAsync(() -> work());
     }
 
     @SuppressWarnings("deprecation")
