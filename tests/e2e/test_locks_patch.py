@@ -101,3 +101,9 @@ def test_a_patch_from_another_build_of_the_tool_records_apart_and_says_so(tmp_pa
     (line,) = default_jdk().java(flag, "-cp", locks.traced(), "k.Shop", cwd=tmp_path).stderr.splitlines()
     assert line.startswith("prf: another build of prfinstrument made the JDK patch")
     assert len(list((tmp_path / "prf-trace").iterdir())) == 1
+
+
+def test_the_patch_takes_the_layers_from_a_program_and_sees_it_stop(hello_jar, tmp_path):
+    prfinstrument(hello_jar, "out.jar", "--layers", "process", cwd=tmp_path)
+    assert default_jdk().java(locks.patch_flag(default_jdk()), "-jar", "out.jar", cwd=tmp_path).stderr == ""
+    assert {"process started", "process stopping"} <= calls(tmp_path).keys()

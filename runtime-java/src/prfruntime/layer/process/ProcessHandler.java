@@ -30,7 +30,10 @@ final class ProcessHandler extends Handler implements Runnable {
         }
         layers.mark(STARTED, null);
         try {
-            if (Types.hostLoader() == ClassLoader.getSystemClassLoader()) {
+            // The JDK patch is a host without a loader. The hook would then hold only the thread's.
+            ClassLoader host = Types.hostLoader();
+            ClassLoader held = host != null ? host : Thread.currentThread().getContextClassLoader();
+            if (held == ClassLoader.getSystemClassLoader()) {
                 Runtime.getRuntime().addShutdownHook(new Thread(this, "prf-stop"));
             }
         } catch (IllegalStateException | SecurityException refused) {
