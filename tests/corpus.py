@@ -37,11 +37,9 @@ def debian_jars():
 
 def jdk_jars(jdk, work):
     if jdk.version == 8:
-        return [
-            path
-            for path in sorted(jdk.home.rglob("*.jar"))
-            if path.name in ("rt.jar", "tools.jar", "nashorn.jar")
-        ]
+        # rt.jar comes last. Until its loader is collected, that loader's constraints keep the JVM from
+        # loading its own copies of some classes, which the next JAR may need.
+        return [path for name in ("nashorn.jar", "tools.jar", "rt.jar") for path in jdk.home.rglob(name)]
     modules = work / f"jdk{jdk.version}"
     run(jdk.home / "bin/jimage", "extract", "--dir", modules, jdk.home / "lib/modules", timeout=600)
     return [make_jar(f"{module}.jar", files_under(module)) for module in sorted(modules.iterdir())]
