@@ -40,7 +40,7 @@ static void report_woven(Selection *selection) {
     const ClassInfo *first = NULL;
     size_t count = 0;
     VEC_EACH(const ClassPlan, class, &selection->plan->classes) {
-        if (class->uses && class->info->is_woven) {
+        if (class->info && class->info->is_woven && class->uses) {
             first = first ? first : class->info;
             count++;
         }

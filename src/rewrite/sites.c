@@ -86,14 +86,21 @@ static void describe_operands(Site *site, const Flow *flow) {
     after[kept] = result;
 }
 
-static bool describe(Site *site, Flow *flow, Error *error) {
+/* `slots` counts the types in all sites' frames, which a few bytes of code can make enormous. */
+static bool describe(Site *site, Flow *flow, size_t *slots, Error *error) {
     bool adds_handler = false;
     bool spills_stack = false;
     for (const SiteProbe *const *probe = site->probes; *probe; probe++) {
         adds_handler |= (*probe)->adds_handler;
         spills_stack |= (*probe)->spills_stack;
     }
-    if (adds_handler && flow->code->has_frames) {
+    bool needs_locals = adds_handler && flow->code->has_frames;
+    *slots += flow->depth + (needs_locals ? flow->code->max_locals : 0);
+    if (*slots > CODE_FRAME_SLOT_LIMIT) {
+        return ERROR_SET(error, "the frames of its probes would pass the limit of %d slots",
+                         CODE_FRAME_SLOT_LIMIT);
+    }
+    if (needs_locals) {
         site->before = *flow_snapshot(flow);
     }
     describe_operands(site, flow);
@@ -110,6 +117,7 @@ bool sites_find(Sites *sites, Code *code, const ClassPlan *class, const MethodIn
     Flow flow;
     flow_init(&flow, code);
     uint16_t line = 0;
+    size_t slots = 0;
     for (Instruction *instruction; (instruction = flow_next(&flow));) {
         line = instruction->opcode == OP_LABEL && instruction->operand ? instruction->operand : line;
         SitePlan plan = class_plan_site(class, method, instruction);
@@ -120,7 +128,7 @@ bool sites_find(Sites *sites, Code *code, const ClassPlan *class, const MethodIn
         }
         Site site = {instruction, only_predecessor(instruction), plan, .line = line};
         choose_probes(&site);
-        if (!describe(&site, &flow, error)) {
+        if (!describe(&site, &flow, &slots, error)) {
             return false;
         }
         ARENA_PUSH(code->arena, sites, site);

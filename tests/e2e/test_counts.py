@@ -50,6 +50,13 @@ def test_dead_code_has_no_sites(assembled, tmp_path):
     assert summary["built_in_points"] == probes_in(tmp_path / "out") == 2
 
 
+def test_a_site_in_code_without_frames_has_its_own_line(assembled, tmp_path):
+    """Such code is followed along its jumps, here to line 30 before the call."""
+    body = f"line 10 | iconst_0 | ifeq a | line 20 | goto b | a: | {COMMIT} | return | b: | line 30 | return"
+    summarize(assembled(f"class 49 p/Old {OBJECT} | method run ()V | {body} | end"), tmp_path / "out")
+    assert b"p.Old.run():20" in (tmp_path / "out/p/Old.class").read_bytes()
+
+
 def test_a_call_of_super_is_no_site(tmp_path):
     sources = {
         "Log": "import java.io.*; class Log extends PrintStream { Log(OutputStream out) "

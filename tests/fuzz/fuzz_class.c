@@ -31,6 +31,15 @@ static bool wants_half(const void *context, MemberRef callee) {
     return callee.name.size % 2 == 0 || lock_table_next(callee, NULL);
 }
 
+static bool has_nameless_attribute(const ClassFile *file) {
+    VEC_EACH(const Attribute, attribute, &file->attributes) {
+        if (attribute->name >= file->pool.constants.count) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     static const Rule rule = {
         .form = RULE_OVERLOADS, .id = "ID", .event_id = RULE_DEFAULT_EVENT_ID, .level = 'A'};
@@ -64,8 +73,10 @@ static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     if (rewriter.class_bytes.size && !info->marker && !info->has_unknown_marker) {
         ClassFile rewritten;
         REQUIRE(class_file_read(&rewritten, buffer_span(&rewriter.class_bytes), arena, &error));
-        const Marker *marker = class_info_create(&rewritten, &(ClassNeeds){0}, NULL, arena)->marker;
-        REQUIRE(marker && marker->outcome.remarks.count == outcome.remarks.count);
+        const ClassInfo *marked = class_info_create(&rewritten, &(ClassNeeds){0}, NULL, arena);
+        /* An attribute whose name lay past the end of the pool may now go by the marker's. */
+        REQUIRE(marked->marker ? marked->marker->outcome.remarks.count == outcome.remarks.count
+                               : marked->has_unknown_marker && has_nameless_attribute(file));
     }
     class_rewriter_finish(&rewriter);
     callee_table_destroy(callees);

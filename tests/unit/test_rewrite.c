@@ -220,6 +220,29 @@ Test(sites, a_new_object_is_a_site_and_super_is_none) {
     cr_expect_str_eq(calls_of(1), "<init> <init> begin end lock");
 }
 
+Test(sites, a_fresh_lambda_is_known_also_behind_a_locks_probe) {
+    Cursor method = pool_body(&file.pool, sample_callee(&file, "p/B", "run", "()Ljava/lang/Runnable;"),
+                              CONSTANT_METHODREF);
+    cursor_be16(&method);
+    uint16_t name_and_type = cursor_be16(&method);
+    uint16_t factory = (uint16_t)file.pool.constants.count;
+    ARENA_PUSH(&arena, &file.pool.constants,
+               arena_copy(&arena, CODE(CONSTANT_INVOKE_DYNAMIC, 0, 0, U2(name_and_type))));
+    uint16_t execute = sample_callee(&file, "p/B", "execute", "(Ljava/lang/Runnable;)V");
+    sample_method(
+        &file, 0, "a()V",
+        CODE(OP_ALOAD, 0, OP_INVOKEDYNAMIC, U2(factory), 0, 0, OP_INVOKEVIRTUAL, U2(execute), OP_RETURN));
+    begin_plan();
+    *plan_of_call(execute) = (SitePlan){
+        &LOCK_SYNCHRONIZED_CALL, &(LayerProbe){"layer:", SHAPE_REPLACING, .arguments = {0, NO_ARGUMENT}}};
+    cr_assert(rewrite());
+    cr_expect_str_eq(calls_of(0), "lock begin replace execute end fail");
+    Code code = code_of(0);
+    const Instruction *second = find_call(&code, "begin")->previous->previous;
+    cr_expect(second->opcode == OP_ALOAD && second->operand == second->previous->operand,
+              "it is given twice");
+}
+
 Test(sites, a_plan_that_finds_no_site_changes_nothing) {
     uint16_t callee = sample_callee(&file, "p/B", "b", "()V");
     sample_method(&file, 0, "a()V", CODE(OP_SIPUSH, U2(callee), OP_RETURN));
@@ -269,6 +292,23 @@ Test(failures, only_a_rule_that_names_a_method_may_push_it_past_the_compiler) {
     plan.methods[0].rule = &NAMING;
     cr_expect(rewrite());
     cr_expect(outcome.remarks.count == 1 && outcome.remarks.items[0].kind == REMARK_TOO_LARGE_TO_COMPILE);
+}
+
+Test(failures, many_sites_with_many_locals_are_refused_before_they_fill_memory) {
+    enum { SITES = CODE_FRAME_SLOT_LIMIT / 0xf000 + 1 };
+    uint16_t callee = sample_callee(&file, "p/B", "b", "()V");
+    Buffer calls = {0};
+    for (int i = 0; i < SITES; i++) {
+        buffer_append(&calls, CODE(OP_INVOKESTATIC, U2(callee)));
+    }
+    sample_method(&file, 0, "a()V", padded(buffer_span(&calls), calls.size + 1));
+    buffer_finish(&calls);
+    uint8_t *max_locals = (uint8_t *)code_attribute(&file, file.methods.items)->body.data + 2;
+    max_locals[0] = 0xf0;
+    begin_plan();
+    plan_of_call(callee)->layer = &AROUND;
+    cr_assert_not(rewrite());
+    cr_expect(strstr(outcome.remarks.items[0].reason, "would pass the limit"));
 }
 
 Test(failures, a_class_with_no_room_for_its_marker_gets_no_probe) {
