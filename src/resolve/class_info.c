@@ -59,31 +59,28 @@ static const Forward *find_forward(ClassFile *file, const Member *bridge, Arena 
                 : NULL;
 }
 
+static Span find_runtime_class(const Pool *pool, Arena *arena) {
+    for (size_t i = 1; i < pool->constants.count; i++) {
+        if (pool_tag(pool, i) == CONSTANT_CLASS &&
+            probe_is_runtime_class(pool_text(pool, i, CONSTANT_CLASS))) {
+            return arena_copy(arena, pool_text(pool, i, CONSTANT_CLASS));
+        }
+    }
+    return (Span){0};
+}
+
 static void read_marker(ClassInfo *class, const ClassFile *file, Arena *arena) {
     const Attribute *marker = attributes_find(&file->attributes, &file->pool, MARKER_ATTRIBUTE);
-    if (marker) {
-        class->marker = marker_read(marker->body, file->methods.count, arena);
-        class->has_unknown_marker = !class->marker;
-        return;
-    }
-    for (size_t i = 1; i < file->pool.constants.count; i++) {
-        if (pool_tag(&file->pool, i) != CONSTANT_CLASS) {
-            continue;
-        }
-        Span name = pool_text(&file->pool, i, CONSTANT_CLASS);
-        if (probe_is_runtime_class(name)) {
-            class->unmarked_runtime = arena_copy(arena, name);
-            return;
-        }
-    }
+    class->marker = marker ? marker_read(marker->body, file->methods.count, arena) : NULL;
+    class->has_unknown_marker = marker && !class->marker;
+    class->runtime_class = find_runtime_class(&file->pool, arena);
 }
 
 static bool is_wanted(const ClassInfo *class, const Pool *pool, size_t constant, const ClassNeeds *needs) {
     ConstantTag tag = pool_tag(pool, constant);
-    bool calls_runtime = class->marker || class->unmarked_runtime.size;
     return (tag == CONSTANT_METHODREF || tag == CONSTANT_INTERFACE_METHODREF) &&
            needs->callee(needs->context, pool_member(pool, constant)) &&
-           !(calls_runtime && probe_is_runtime_class(pool_member(pool, constant).owner));
+           !(class->runtime_class.size && probe_is_runtime_class(pool_member(pool, constant).owner));
 }
 
 static void read_callees(ClassInfo *class, const Pool *pool, const ClassNeeds *needs, CalleeTable *table,

@@ -46,7 +46,7 @@ typedef struct ClassInfo {
 
     const Marker *marker;    /* if it got probes from us */
     bool has_unknown_marker; /* one that is damaged, or of another version */
-    Span unmarked_runtime;   /* a class of the runtime that it refers to although it has no marker */
+    Span runtime_class;      /* of the runtime, if it refers to one; a shading tool may have renamed it */
 } ClassInfo;
 
 /* What to keep beyond names and flags. */

@@ -29,8 +29,7 @@ const Marker *marker_read(Span body, size_t method_count, Arena *arena) {
         next_method = remark.method + 1U;
         ARENA_PUSH(arena, &marker->outcome.remarks, remark);
     }
-    marker->runtime_class = arena_copy(arena, cursor_take(&cursor, cursor_remaining(&cursor)));
-    return is_valid && !cursor.failed && marker->runtime_class.size ? marker : NULL;
+    return is_valid && !cursor.failed && !cursor_remaining(&cursor) ? marker : NULL;
 }
 
 void marker_write(const Marker *marker, Buffer *out) {
@@ -44,5 +43,4 @@ void marker_write(const Marker *marker, Buffer *out) {
         buffer_u8(out, (uint8_t)remark->kind);
         write_text(out, span_of(remark->reason));
     }
-    buffer_append(out, marker->runtime_class);
 }

@@ -3,7 +3,6 @@
  *
  *     u1 version; u4 rules; u4 points; text built_ins;
  *     u2 count; { u2 method; u1 kind; text reason; } remarks[count];
- *     u1 runtime_class[];
  *
  * A text is a u2 size and its bytes. */
 #ifndef RESOLVE_MARKER_H
@@ -34,9 +33,8 @@ typedef struct {
 } ClassOutcome;
 
 typedef struct {
-    Span runtime_class; /* that its probes call */
-    uint32_t rules;     /* a digest of the probes that rules gave it */
-    Span built_ins;     /* the kinds that the run had, as in locks,web; empty if none concerned this class */
+    uint32_t rules; /* a digest of the probes that rules gave it */
+    Span built_ins; /* the kinds that the run had, as in locks,web; empty if none concerned this class */
     ClassOutcome outcome;
 } Marker;
 

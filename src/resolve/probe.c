@@ -27,6 +27,6 @@ bool probe_is_runtime_class(Span name) {
 }
 
 bool probe_is_copy_of_runtime(Span name) {
-    return text_matches(span_after_last(name, '/'), span_of(PROBE_COPY_NAME "*$" PROBE_RUNTIME_CLASS)) &&
+    return text_matches(span_after_last(name, '/'), span_of(PROBE_COPY_NAME "*" PROBE_COPY_SUFFIX)) &&
            span_find(name, '.') == name.size && span_find(name, 0) == name.size && name.data[0] != '/';
 }

@@ -7,10 +7,11 @@
 
 /* The package of the standalone runtime, which carries the ABI version. */
 #define PROBE_RUNTIME_PACKAGE "prfruntime/v1"
-#define PROBE_RUNTIME_CLASS "Prf"
-#define PROBE_STANDALONE_CLASS PROBE_RUNTIME_PACKAGE "/" PROBE_RUNTIME_CLASS
+#define PROBE_STANDALONE_CLASS PROBE_RUNTIME_PACKAGE "/Prf"
 /* What the names of a copy's classes begin with, in whatever package they lie. */
 #define PROBE_COPY_NAME "prfruntime$$"
+/* What the name of a copy of Prf ends in. */
+#define PROBE_COPY_SUFFIX "$1"
 
 /* A,ae00,ID,com/sample/A.run.(I)V for a selected method. */
 void probe_describe(Buffer *out, const Rule *rule, Span owner, const MethodInfo *method);

@@ -71,8 +71,7 @@ bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassPlan *plan, S
         return true;
     }
     rewriter->text.size = 0;
-    marker_write(&(Marker){runtime_class, class_plan_digest(plan), plan->built_ins, *outcome},
-                 &rewriter->text);
+    marker_write(&(Marker){class_plan_digest(plan), plan->built_ins, *outcome}, &rewriter->text);
     marker.body = buffer_span(&rewriter->text);
     attributes_add(&file.attributes, marker, &rewriter->scratch);
     class_file_write(&file, &rewriter->class_bytes);

@@ -95,20 +95,37 @@ static bool is_preferred(const Candidate *candidate, const Candidate *other) {
                : span_compare(candidate->package, other->package) < 0;
 }
 
-/* Leaves `package` as it is if there is no candidate. */
-static void choose_resident(const RuntimeHome *home, Span imports, Arena *arena, Span *package) {
+/* The first folder that is no top-level domain, as in com/sample or shop. */
+static Span vendor_of(Span package) {
+    enum { LONGEST_DOMAIN = 3 };
+    Span rest = package;
+    size_t size = span_take_until(&rest, '/').size;
+    return span_slice(package, 0,
+                      size + (size <= LONGEST_DOMAIN && rest.size ? 1 + span_find(rest, '/') : 0));
+}
+
+typedef struct {
+    const Candidate *best;
+    Fit fit;
+    bool bundles_libraries;
+} Choice;
+
+static Choice choose_resident(const RuntimeHome *home, Span imports, Arena *arena) {
     Candidate *table = list_candidates(home, arena);
-    const Candidate *best = NULL;
-    Fit best_fit = FIT_MAY_BE_JDKS;
+    Choice choice = {0};
+    Span vendor = {0};
     for (const Candidate *candidate = table; candidate; candidate = candidate->hh.next) {
         Fit fit = fit_of(candidate, imports, arena);
-        if (!best || fit > best_fit || (fit == best_fit && is_preferred(candidate, best))) {
-            best = candidate;
-            best_fit = fit;
-            *package = best->package;
+        if (!choice.best || fit > choice.fit || (fit == choice.fit && is_preferred(candidate, choice.best))) {
+            choice.best = candidate;
+            choice.fit = fit;
         }
+        Span own_vendor = vendor_of(candidate->package);
+        choice.bundles_libraries |= vendor.size && own_vendor.size && !span_equal(vendor, own_vendor);
+        vendor = vendor.size ? vendor : own_vendor;
     }
     HASH_CLEAR(hh, table);
+    return choice;
 }
 
 /* It is named after the home's first package, because two modules cannot share a package. */
@@ -122,14 +139,20 @@ static Span own_package(const RuntimeHome *home, Arena *arena) {
     return span_of(arena_printf(arena, PROBE_RUNTIME_PACKAGE "/p%08x", span_hash(first)));
 }
 
-bool copy_package_choose(const RuntimeHome *home, Codec *codec, Arena *arena, Span *package, Error *error) {
+bool copy_package_choose(const RuntimeHome *home, bool is_indexed, Codec *codec, Arena *arena, Span *package,
+                         Error *error) {
     *package = own_package(home, arena);
     if (!home->is_module && (home->archive->kind != ARCHIVE_ZIP || home->root.size)) {
         return true;
     }
     Buffer imports = {0};
     bool is_read = read_imports(home->archive, codec, &imports, error);
-    choose_resident(home, buffer_span(&imports), arena, package);
+    Choice choice = choose_resident(home, buffer_span(&imports), arena);
     buffer_finish(&imports);
+    bool may_be_taken =
+        choice.bundles_libraries || choice.fit == FIT_MAY_BE_JDKS || choice.fit == FIT_IMPORTED;
+    if (choice.best && (home->is_module || is_indexed || !may_be_taken)) {
+        *package = choice.best->package;
+    }
     return is_read;
 }

@@ -4,9 +4,11 @@
 
 #include "rewrite/placement.h"
 
-/* A JAR's copy joins one of its packages, because an index may have listed those before: Quarkus's,
- * INDEX.LIST, or a module's descriptor. Any other copy gets a package of its own, out of the application's
- * sight. The package may be the unnamed one; it lies in `arena` or in the input. */
-bool copy_package_choose(const RuntimeHome *home, Codec *codec, Arena *arena, Span *package, Error *error);
+/* An index may have listed a JAR's packages before: Quarkus's, INDEX.LIST, or a module's descriptor. So a
+ * JAR's copy joins one of them. But a loader may take a package from elsewhere, as when the JAR bundles a
+ * library; then the copy joins only if `is_indexed` says that it must. Any other copy gets a package of its
+ * own. The package may be the unnamed one; it lies in `arena` or in the input. */
+bool copy_package_choose(const RuntimeHome *home, bool is_indexed, Codec *codec, Arena *arena, Span *package,
+                         Error *error);
 
 #endif

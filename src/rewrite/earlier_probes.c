@@ -16,13 +16,14 @@ static bool differs(const InputClass *class, const char *how, Error *error) {
 }
 
 static bool is_standalone(Span runtime_class) {
-    return span_is(runtime_class, PROBE_STANDALONE_CLASS);
+    return span_ends_with(runtime_class, PROBE_STANDALONE_CLASS);
 }
 
 static bool marker_matches(const InputClass *class, const ClassPlan *plan, bool embeds_runtime,
                            Error *error) {
     const Marker *marker = class->info->marker;
-    if (is_standalone(marker->runtime_class) == embeds_runtime && class->archive->kind != ARCHIVE_CLASS) {
+    if (is_standalone(class->info->runtime_class) == embeds_runtime &&
+        class->archive->kind != ARCHIVE_CLASS) {
         return differs(class, embeds_runtime ? "calls the standalone runtime" : "calls a runtime of its own",
                        error);
     }
@@ -35,7 +36,7 @@ static bool marker_matches(const InputClass *class, const ClassPlan *plan, bool 
 
 /* Code that calls the standalone runtime may be written by hand. It does no harm while it gets no probe. */
 static bool may_stay_unmarked(const InputClass *class, const ClassPlan *plan, Error *error) {
-    Span runtime = class->info->unmarked_runtime;
+    Span runtime = class->info->runtime_class;
     if (class->info->has_unknown_marker) {
         return refuse(class, "by another version", "has a marker that this one cannot read", "", error);
     }

@@ -1,5 +1,21 @@
 #include "rewrite/jar_index.h"
 
+#define INDEX_LIST "META-INF/INDEX.LIST"
+
+bool jar_index_is_present(const Input *input) {
+    VEC_EACH(Archive *, archive, &input->archives) {
+        if (archive_find(*archive, span_of(INDEX_LIST))) {
+            return true;
+        }
+    }
+    VEC_EACH(const ArchiveEntry, entry, &input->root->entries) {
+        if (span_ends_with(entry->name, "quarkus-application.dat")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_added_at_root(const ArchiveEntry *entry) {
     return entry->state == ENTRY_ADDED && span_find(entry->name, '/') == entry->name.size;
 }
@@ -34,7 +50,7 @@ bool jar_index_update(const Input *input, Codec *codec, Error *error) {
     bool is_read = true;
     for (size_t i = 0; is_read && i < input->archives.count; i++) {
         Archive *archive = input->archives.items[i];
-        ArchiveEntry *entry = archive_find(archive, span_of("META-INF/INDEX.LIST"));
+        ArchiveEntry *entry = archive_find(archive, span_of(INDEX_LIST));
         Span index;
         if (entry && (is_read = archive_read(archive, entry, codec, &storage, &index, error))) {
             updated.size = 0;

@@ -1,11 +1,12 @@
-/* META-INF/INDEX.LIST, which a class path follows up to Java 17. It lists a JAR's packages, but the classes
- * of the unnamed package one by one; so a copy of the runtime that lies there must be added. */
+/* Indexes that tell a loader which JAR holds a package: META-INF/INDEX.LIST, which a class path follows up to
+ * Java 17, and that of a Quarkus application. */
 #ifndef REWRITE_JAR_INDEX_H
 #define REWRITE_JAR_INDEX_H
 
 #include "resolve/input.h"
 
-/* Adds to every index in the input the classes that this run added at the root of a JAR which it lists. */
+bool jar_index_is_present(const Input *input);
+/* INDEX.LIST names the classes of the unnamed package one by one. This adds those of a new copy there. */
 bool jar_index_update(const Input *input, Codec *codec, Error *error);
 
 #endif

@@ -82,7 +82,7 @@ static RuntimeHome *take_in(Placement *placement, KeyedHome **table, const Input
     RuntimeHome *home = find_home(placement, table, class, folder, scratch);
     home->uses |= uses;
     if (info->marker) {
-        note_earlier_copy(placement, home, info->marker->runtime_class);
+        note_earlier_copy(placement, home, info->runtime_class);
     }
     if (class->archive == home->archive && info->access & ACC_MODULE) {
         home->is_module = true;

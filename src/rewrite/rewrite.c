@@ -157,7 +157,7 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
     list_tasks(&batch, input, plan, &placement);
     Codec *codec = &batch.workers[0].codec;
     bool done = earlier_probes_match_plan(input, plan, request->embeds_runtime, error) &&
-                (!request->embeds_runtime || runtime_install_name_copies(&placement, codec, error)) &&
+                (!request->embeds_runtime || runtime_install_name_copies(&placement, input, codec, error)) &&
                 workers_run(workers, "Rewriting class", batch.tasks.count, run_task, &batch, error) &&
                 earlier_probes_were_complete(input, error);
     for (size_t i = 0; done && i < batch.tasks.count; i++) {

@@ -18,8 +18,7 @@ typedef struct {
     Span prefix; /* of the classes' names, in place of their packages */
     unsigned uses;
     Span enclosing_class; /* or empty */
-    const Replacement *replacements;
-    size_t replacement_count;
+    VEC(Replacement) replacements;
 
     Codec *codec;
     Arena arena;
@@ -27,9 +26,9 @@ typedef struct {
 } Copier;
 
 Span runtime_copy_name(Span package, unsigned uses, Arena *arena) {
-    uint32_t hash = codec_crc(runtime_jar()) ^ (uses & USES_BUILT_INS);
-    return span_of(arena_printf(arena, "%.*s%s" PROBE_COPY_NAME "%08x$" PROBE_RUNTIME_CLASS,
-                                SPAN_ARG(package), package.size ? "/" : "", hash));
+    uint32_t hash = codec_crc(runtime_jar()) ^ span_hash(package) ^ (uses & USES_BUILT_INS);
+    return span_of(arena_printf(arena, "%.*s%s" PROBE_COPY_NAME "%08x" PROBE_COPY_SUFFIX, SPAN_ARG(package),
+                                package.size ? "/" : "", hash));
 }
 
 static Span entry_name(Buffer *out, Span root, Span class_name) {
@@ -79,19 +78,32 @@ static bool trim_part(const Copier *copier, Pool *pool, size_t index) {
     return false;
 }
 
-/* The runtime names its packages only in class names and descriptors, so replacing them moves it. */
-static void edit_constants(Copier *copier, Pool *pool) {
-    static const char *const packages[] = {PROBE_RUNTIME_PACKAGE "/", "prfruntime/util/",
-                                           "prfruntime/contract/"};
-    for (size_t i = 1; i < pool->constants.count; i++) {
-        if (trim_part(copier, pool, i)) {
+/* Java 8 takes a class for anonymous only if its name ends in a number. The one that probes call is the
+ * first. */
+static void name_classes(Copier *copier, const Archive *jar) {
+    unsigned last_number = 1;
+    VEC_EACH(const ArchiveEntry, entry, &jar->entries) {
+        if (entry->role != ENTRY_CLASS || !probe_is_runtime_class(entry->name)) {
             continue;
         }
-        for (size_t j = 0; j < COUNT_OF(packages); j++) {
-            replace_text(copier, pool, i, &(Replacement){packages[j], copier->prefix});
-        }
-        for (size_t j = 0; j < copier->replacement_count; j++) {
-            replace_text(copier, pool, i, &copier->replacements[j]);
+        Arena *arena = &copier->arena;
+        Span old = span_slice(entry->name, 0, entry->name.size - strlen(".class"));
+        const char *ending = !copier->enclosing_class.size ? arena_string(arena, span_after_last(old, '/'))
+                             : span_is(old, PROBE_STANDALONE_CLASS)
+                                 ? PROBE_COPY_SUFFIX
+                                 : arena_printf(arena, "$%u", ++last_number);
+        Span name = span_of(arena_printf(arena, "%.*s%s", SPAN_ARG(copier->prefix), ending));
+        ARENA_PUSH(arena, &copier->replacements, (Replacement){arena_string(arena, old), name});
+    }
+}
+
+/* The runtime spells its classes' names only in its class constants and descriptors, so this renames them. */
+static void edit_constants(Copier *copier, Pool *pool) {
+    for (size_t i = 1; i < pool->constants.count; i++) {
+        if (!trim_part(copier, pool, i)) {
+            VEC_EACH(const Replacement, replacement, &copier->replacements) {
+                replace_text(copier, pool, i, replacement);
+            }
         }
     }
 }
@@ -148,6 +160,9 @@ static bool copy_class(Copier *copier, const Archive *jar, const ArchiveEntry *e
 static bool copy_classes(Copier *copier, Span jar_bytes, Error *error) {
     Archive *jar = archive_open_bytes(jar_bytes, "the built-in runtime", error);
     bool copied = jar != NULL;
+    if (copied) {
+        name_classes(copier, jar);
+    }
     for (size_t i = 0; copied && i < jar->entries.count; i++) {
         const ArchiveEntry *entry = &jar->entries.items[i];
         copied = entry->role != ENTRY_CLASS || copy_class(copier, jar, entry, error);
@@ -162,24 +177,23 @@ static bool copy_classes(Copier *copier, Span jar_bytes, Error *error) {
 
 bool runtime_copy_add(Archive *archive, Span prefix, Span jar_bytes, const Replacement *replacements,
                       size_t count, Codec *codec, Error *error) {
-    Copier copier = {.archive = archive,
-                     .prefix = prefix,
-                     .replacements = replacements,
-                     .replacement_count = count,
-                     .codec = codec};
+    Copier copier = {.archive = archive, .prefix = prefix, .codec = codec};
+    for (size_t i = 0; i < count; i++) {
+        ARENA_PUSH(&copier.arena, &copier.replacements, replacements[i]);
+    }
     return copy_classes(&copier, jar_bytes, error);
 }
 
 bool runtime_copy_install(const RuntimeHome *home, Span runtime_class, Codec *codec, Error *error) {
-    Span prefix = span_slice(runtime_class, 0, runtime_class.size - strlen(PROBE_RUNTIME_CLASS));
+    Span enclosing_class = span_slice(runtime_class, 0, runtime_class.size - strlen(PROBE_COPY_SUFFIX));
     Copier copier = {.archive = home->archive,
                      .root = home->root,
-                     .prefix = prefix,
+                     .prefix = enclosing_class,
                      .uses = home->uses,
-                     .enclosing_class = span_slice(prefix, 0, prefix.size - strlen("$")),
+                     .enclosing_class = enclosing_class,
                      .codec = codec};
     ClassFile enclosing = class_file_empty(copier.enclosing_class, CLASS_VERSION_FRAMES, &copier.arena);
-    enclosing.access = ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC;
+    enclosing.access = ACC_SUPER | ACC_ABSTRACT | ACC_SYNTHETIC;
     add_class(&copier, &enclosing);
     return copy_classes(&copier, runtime_jar(), error);
 }

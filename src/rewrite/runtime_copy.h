@@ -8,7 +8,7 @@
 /* The standalone JAR. */
 Span runtime_jar(void);
 
-/* The class that probes call, in a copy in that package: com/sample/prfruntime$$1a2b3c4d$Prf. The hash is of
+/* The class that probes call, in a copy in that package: com/sample/prfruntime$$1a2b3c4d$1. The hash is of
  * the copy's content, so two JARs that share a package hide no different copy from each other. */
 Span runtime_copy_name(Span package, unsigned uses, Arena *arena);
 

@@ -4,14 +4,15 @@
 #include "rewrite/jar_index.h"
 #include "rewrite/runtime_copy.h"
 
-bool runtime_install_name_copies(Placement *placement, Codec *codec, Error *error) {
+bool runtime_install_name_copies(Placement *placement, const Input *input, Codec *codec, Error *error) {
+    bool is_indexed = jar_index_is_present(input);
     VEC_EACH(RuntimeHome *, each, &placement->homes) {
         RuntimeHome *home = *each;
         Span package;
         if (!home->uses) {
             continue;
         }
-        if (!copy_package_choose(home, codec, &placement->arena, &package, error)) {
+        if (!copy_package_choose(home, is_indexed, codec, &placement->arena, &package, error)) {
             return false;
         }
         home->runtime_class = runtime_copy_name(package, home->uses, &placement->arena);

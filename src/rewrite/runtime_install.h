@@ -5,7 +5,7 @@
 #include "rewrite/placement.h"
 
 /* Sets each home's runtime_class. It comes before the classes are rewritten. */
-bool runtime_install_name_copies(Placement *placement, Codec *codec, Error *error);
+bool runtime_install_name_copies(Placement *placement, const Input *input, Codec *codec, Error *error);
 /* It comes after them, and moves the archives' entries. */
 bool runtime_install_copies(const Placement *placement, const Input *input, Codec *codec, Error *error);
 

@@ -26,7 +26,7 @@ def probes_in(folder):
     """How many built-in probes javap sees."""
     classes = [path for path in folder.rglob("*.class") if "prfruntime" not in path.name]
     code = run(default_jdk().home / "bin/javap", "-c", "-p", *classes).stdout
-    return code.count("$Prf.begin:") + code.count("$Prf.lock:")
+    return code.count("$1.begin:") + code.count("$1.lock:")
 
 
 def test_a_site_that_can_take_no_probe_is_named_and_not_counted(assembled, tmp_path):

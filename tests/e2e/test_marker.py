@@ -96,8 +96,8 @@ def test_a_marker_of_another_version_is_refused(hello_jar, tmp_path):
     instrument(hello_jar, tmp_path / "once.jar", EVERYTHING, "--no-runtime")
     entries = jar_entries(tmp_path / "once.jar")
     main = bytearray(entries["app/Main.class"])
-    # The version, two numbers and two sizes stand before the runtime's name.
-    main[main.rindex(b"prfruntime/") - 13] += 1
+    # The marker ends the class: its version, two numbers and two sizes.
+    main[-13] += 1
     jar = make_jar(tmp_path / "later.jar", {**entries, "app/Main.class": bytes(main)})
     assert "by another version (app.Main has a marker" in refusal(jar, EVERYTHING, "--no-runtime")
 

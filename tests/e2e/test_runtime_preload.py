@@ -33,11 +33,11 @@ def test_probes_ask_no_class_loader_and_keep_none(program, tmp_path, scenario):
 
     # The first probe cannot start a helper without asking, which also shows that the loader sees probes.
     first, *others = (line for line in result.stderr.splitlines() if line.startswith("asked for"))
-    assert "Prf.start in" in first
-    assert [line for line in others if "Prf.start" not in line] == []
+    assert "in start in" in first
+    assert [line for line in others if " start in" not in line] == []
     assert result.stderr.endswith("collected\n") and "prf: " not in result.stderr
     initialized = re.findall(r"\[(\d+) *\] \d+ Initializing '(.*?)'", (tmp_path / "classes.log").read_text())
-    helpers = {thread for thread, name in initialized if re.search(r"PartLoader|Operations\$1", name)}
+    helpers = {thread for thread, name in initialized if "Operations$1" in name}
     by_probes = [name for thread, name in initialized if "prfruntime" in name and thread not in helpers]
-    assert [re.split("[/$]", name)[-1] for name in by_probes] == ["Prf", "Notices", "Errand", "Startup"]
+    assert len(by_probes) == 4 and all("$$" in name for name in by_probes)
     assert any(row in method for method in calls(tmp_path))

@@ -20,8 +20,8 @@ public class Main {
     public static void main(String[] arguments) {
         try (SeContainer container = SeContainerInitializer.newInstance().initialize()) {
             container.select(Main.class).get().clock.run();
-            container.getBeanManager().getBeans(Object.class).stream().map(bean -> bean.getBeanClass().getName())
-                .sorted().forEach(System.out::println);
+            container.getBeanManager().getBeans(Object.class).stream()
+                .map(bean -> bean.getBeanClass().getName()).sorted().forEach(System.out::println);
         }
     }
 }"""
@@ -31,7 +31,8 @@ public class Main {
     public static void main(String[] arguments) {
         AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
         ClassPathBeanDefinitionScanner scanner = new ClassPathBeanDefinitionScanner(context);
-        scanner.addIncludeFilter((reader, factory) -> reader.getClassMetadata().getClassName().matches("shop.*|.*prf.*"));
+        scanner.addIncludeFilter((reader, factory) ->
+            reader.getClassMetadata().getClassName().matches("shop.*|.*prf.*"));
         scanner.scan("shop", "prfruntime");
         context.refresh();
         context.getBean(Runnable.class).run();

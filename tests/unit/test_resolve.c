@@ -177,7 +177,7 @@ Test(rules, constructors_only_if_asked_for) {
 
 Test(rules, the_jdk_and_the_runtime_get_no_plan) {
     add_task("javax/A", OBJECT);
-    add_task(PROBE_RUNTIME_PACKAGE PROBE_RUNTIME_CLASS, OBJECT);
+    add_task(PROBE_STANDALONE_CLASS, OBJECT);
     add_task("p/A", OBJECT);
     make_plan((Options){.rules = "*,A,false"});
     cr_expect_str_eq(ids(), "AA|");
@@ -300,7 +300,7 @@ Test(marker, the_digest_follows_the_probes_and_not_the_lines) {
 }
 
 static Span marker_bytes(void) {
-    Marker marker = {span_of("p/Prf"), 0xcafe1234, span_of("locks,web"), {.points = 70000}};
+    Marker marker = {0xcafe1234, span_of("locks,web"), {.points = 70000}};
     ARENA_PUSH(&arena, &marker.outcome.remarks, (MethodRemark){2, REMARK_WITHOUT_BUILT_INS, "why"});
     Buffer out = {0};
     marker_write(&marker, &out);
@@ -312,7 +312,7 @@ static Span marker_bytes(void) {
 Test(marker, it_reads_as_it_was_written) {
     const Marker *marker = marker_read(marker_bytes(), 3, &arena);
     cr_assert(marker && marker->outcome.remarks.count == 1);
-    cr_expect(span_is(marker->runtime_class, "p/Prf") && span_is(marker->built_ins, "locks,web"));
+    cr_expect(span_is(marker->built_ins, "locks,web"));
     cr_expect(marker->rules == 0xcafe1234 && marker->outcome.points == 70000);
     const MethodRemark *remark = marker->outcome.remarks.items;
     cr_expect(remark->method == 2 && remark->kind == REMARK_WITHOUT_BUILT_INS);
@@ -321,18 +321,16 @@ Test(marker, it_reads_as_it_was_written) {
 
 Test(marker, a_malformed_one_is_not_read) {
     Span bytes = marker_bytes();
-    for (size_t size = 0; size <= bytes.size - strlen("p/Prf"); size++) {
+    for (size_t size = 0; size < bytes.size; size++) {
         cr_expect_null(marker_read(span_slice(bytes, 0, size), 3, &arena), "cut at %zu", size);
     }
     cr_expect_null(marker_read(bytes, 2, &arena), "it names a method that is not there");
 }
 
 Test(marker, a_class_without_one_is_known_by_the_runtime_that_it_calls) {
-    sample_callee(add_task("p/A", OBJECT), PROBE_RUNTIME_PACKAGE PROBE_RUNTIME_CLASS, "resume", "()V");
-    pool_add_text(&add_task("p/B", OBJECT)->pool, CONSTANT_STRING,
-                  span_of(PROBE_RUNTIME_PACKAGE PROBE_RUNTIME_CLASS));
+    sample_callee(add_task("p/A", OBJECT), PROBE_STANDALONE_CLASS, "resume", "()V");
+    pool_add_text(&add_task("p/B", OBJECT)->pool, CONSTANT_STRING, span_of(PROBE_STANDALONE_CLASS));
     make_plan((Options){0});
-    cr_expect(
-        span_is(input.classes.items[0].info->unmarked_runtime, PROBE_RUNTIME_PACKAGE PROBE_RUNTIME_CLASS));
-    cr_expect_eq(input.classes.items[1].info->unmarked_runtime.size, 0);
+    cr_expect(span_is(input.classes.items[0].info->runtime_class, PROBE_STANDALONE_CLASS));
+    cr_expect_eq(input.classes.items[1].info->runtime_class.size, 0);
 }

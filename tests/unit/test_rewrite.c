@@ -142,7 +142,7 @@ Test(body, only_planned_methods_change_and_the_class_gets_its_marker) {
     cr_expect(has_string("A,ae00,ID,p/A.a.()J") && is_as_before(1));
     const Marker *marker = class_info_create(&result, &(ClassNeeds){0}, NULL, &arena)->marker;
     cr_assert_not_null(marker);
-    cr_expect(span_is(marker->runtime_class, RUNTIME) && marker->rules == class_plan_digest(&plan));
+    cr_expect(marker->rules == class_plan_digest(&plan));
 }
 
 Test(body, probes_nest_with_the_lock_outermost) {

@@ -22,11 +22,10 @@ public final class Watchful extends URLClassLoader {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolves) throws ClassNotFoundException {
-        String probe =
-            Arrays.stream(new Throwable().getStackTrace())
-                .filter(frame -> frame.getClassName().contains("prfruntime"))
-                .map(frame -> frame.getClassName().replaceAll(".*[.$]", "") + "." + frame.getMethodName())
-                .collect(Collectors.joining(" in "));
+        String probe = Arrays.stream(new Throwable().getStackTrace())
+                           .filter(frame -> frame.getClassName().contains("prfruntime"))
+                           .map(StackTraceElement::getMethodName)
+                           .collect(Collectors.joining(" in "));
         if (!probe.isEmpty() && !Thread.currentThread().getName().equals("prf-start")) {
             System.err.println("asked for " + name + " by " + probe);
         }

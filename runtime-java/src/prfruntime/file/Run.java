@@ -12,6 +12,7 @@ import prfruntime.util.Notices;
  */
 public final class Run {
     private static final String TOPIC = "run";
+    private static final String PROPERTY = "prf.run.1.file";
     /** Stands for the file's path, once a runtime has said that there can be none. */
     private static final String OFF = "off";
 
@@ -25,21 +26,22 @@ public final class Run {
         // A child JVM may be started with our properties, but must not write to our file.
         String process = processId + ":" + System.identityHashCode(TraceFile.LOCK) + ":";
         List<String> posted = Notices.read(TOPIC);
-        String property = System.getProperty(TraceFile.LOCK, "");
+        String property = System.getProperty(PROPERTY, "");
         String known = !posted.isEmpty()              ? posted.get(posted.size() - 1)
                        : property.startsWith(process) ? property.substring(process.length())
                                                       : "";
         if (known.equals(OFF)) {
             return null;
         }
-        System.setProperty(TraceFile.LOCK, process + OFF); // If this is denied, nothing has been created yet.
+        System.setProperty(PROPERTY, process + OFF); // If this is denied, nothing has been created yet.
+        System.setProperty(TraceFile.LOCK, ""); // This keeps the lock, and so its hash, between two runtimes.
         String path = OFF;
         try {
             TraceFile file = joinOrCreate(known, processId);
             path = file.path;
             return file;
         } finally {
-            System.setProperty(TraceFile.LOCK, process + path);
+            System.setProperty(PROPERTY, process + path);
             notice = Notices.post(TOPIC, path);
         }
     }

@@ -23,11 +23,8 @@ import prfruntime.util.Warning;
  * exception rather than a fault on a mapped page.
  */
 public final class TraceFile {
-    /**
-     * Guards the header and the blocks. It is interned, so every runtime in the JVM has the same object. It
-     * is also the name of the system property in {@link Run}, which keeps that object alive between them.
-     */
-    public static final String LOCK = "prf.run.1.file";
+    /** Guards the header and the blocks. It is interned, so every runtime in the JVM has the same object. */
+    public static final String LOCK = "prf.run.1.lock";
 
     static final int HEADER_SIZE = 512;
 

@@ -10,13 +10,12 @@ abstract class PackedParts {
     private PackedParts() {}
 
     static String codeOf(String part) {
-        String packed = part.equals(Part.CORE)    ? Part.CORE + ":"
-                        : part.equals(Part.LAYER) ? Part.LAYER + ":"
-                        : part.equals(Part.LOCK)  ? Part.LOCK + ":"
-                                                  : Part.PATCH + ":";
-        if (packed.length() == part.length() + 1) {
-            throw new IllegalStateException("this copy of the runtime lacks the part");
+        for (String packed :
+             new String[] {Part.CORE + ":", Part.LAYER + ":", Part.LOCK + ":", Part.PATCH + ":"}) {
+            if (packed.startsWith(part) && packed.length() > part.length() + 1) {
+                return packed.substring(part.length() + 1);
+            }
         }
-        return packed.substring(part.length() + 1);
+        throw new IllegalStateException("this copy of the runtime lacks the part");
     }
 }

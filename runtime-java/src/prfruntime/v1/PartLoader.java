@@ -12,8 +12,9 @@ import java.util.function.Function;
 import java.util.zip.InflaterInputStream;
 
 /**
- * The runtime's own class loader, which starts its parts. Its parent is the JDK's boot loader, so a probe
- * never runs the application's loader, and no scanner of the application meets the runtime's classes.
+ * The runtime's own class loader, which starts its parts. Its parent is the JDK's boot loader, so a running
+ * part needs nothing of the application's loader, and no scanner of the application meets the runtime's
+ * classes.
  */
 final class PartLoader extends ClassLoader implements BiFunction<String, Object, Map<String, Object>> {
     private final Object starting = new Object();
@@ -40,7 +41,8 @@ final class PartLoader extends ClassLoader implements BiFunction<String, Object,
                     try {
                         more.put(part, start(part, unpack(((Function<String, String>)code).apply(part))));
                     } catch (IOException | ReflectiveOperationException damaged) {
-                        throw new IllegalStateException(damaged);
+                        throw new IllegalStateException(damaged.getCause() != null ? damaged.getCause()
+                                                                                   : damaged);
                     }
                     operationsByPart = more;
                 }
@@ -102,7 +104,8 @@ final class PartLoader extends ClassLoader implements BiFunction<String, Object,
     protected synchronized Class<?> findClass(String name) throws ClassNotFoundException {
         byte[] classFile = undefined.remove(name);
         if (classFile == null) {
-            throw new ClassNotFoundException(name);
+            // An agent may have put calls of its own classes into ours.
+            return Class.forName(name, false, PartLoader.class.getClassLoader());
         }
         // The runtime has the permissions of the code that it came with.
         return defineClass(name, classFile, 0, classFile.length, PartLoader.class.getProtectionDomain());

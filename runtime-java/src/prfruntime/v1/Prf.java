@@ -226,10 +226,10 @@ public final class Prf {
         if (operations == null || operations.isEmpty()) {
             return false;
         }
-        if (part == Part.LAYER) {
+        if (part.equals(Part.LAYER)) {
             replace = (BiFunction<Object, Object, Object>)operations.get("replace");
             begin = (BiFunction<Object[], String, Object>)operations.get("begin");
-        } else if (part != Part.CORE) {
+        } else if (part.equals(Part.LOCK) || part.equals(Part.PATCH)) {
             locked = (ObjIntConsumer<Object>)operations.get("locked");
             lock = (BiFunction<Object, String, Object>)operations.get("lock");
         } else {

@@ -39,7 +39,7 @@ final class Startup extends Errand implements Function<String, String> {
 
     private static synchronized Startup of(String part) {
         for (Startup startup = newest; startup != null; startup = startup.older) {
-            if (startup.part == part) {
+            if (startup.part.equals(part)) {
                 return startup;
             }
         }
