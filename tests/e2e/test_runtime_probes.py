@@ -35,8 +35,10 @@ def test_tokens_make_double_and_missed_exits_harmless(jdk, program, tmp_path):
     assert b"secret" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
 
 
-def test_the_exit_probe_is_too_long_for_hotspot_to_inline():
+@pytest.mark.parametrize("method", ["call.Lane.exit", "lock.LockProfiler.begin"])
+def test_the_large_probes_are_too_long_for_hotspot_to_inline(method):
+    owner, name = method.rsplit(".", 1)
     classes = RUNTIME_JAR.with_name("prf-classes.jar")
-    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", classes, "prfruntime.call.Lane")
-    code = next(part for part in listing.stdout.split("\n\n") if " exit(" in part)
+    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", classes, f"prfruntime.{owner}")
+    code = next(part for part in listing.stdout.split("\n\n") if f" {name}(" in part)
     assert max(map(int, re.findall(r"^ +(\d+): [a-z]", code, re.MULTILINE))) >= 325

@@ -37,7 +37,12 @@ public class LockProfiler {
         delays = new Delays(recorder, rows, stacks);
     }
 
-    /** Begins an operation, and gives its token or null. It never throws. */
+    /**
+     * Begins an operation, and gives its token or null. It never throws.
+     *
+     * <p>This is one method on purpose: HotSpot inlines none of over 325 bytes. Split in four, it can be
+     * inlined into the application, and on JDK 8 Derby then took a fifth more processor time.
+     */
     public final Token begin(Object target, String point) {
         try {
             char action = Point.action(point);
@@ -48,54 +53,46 @@ public class LockProfiler {
                 return null;
             }
             ProfiledThread thread = ProfiledThread.current();
-            return thread.isIgnored ? null : dispatch(thread, target, action, point);
+            if (thread.isIgnored) {
+                return null;
+            }
+            switch (action) {
+            case LockAction.ENTER:
+                Operation entry =
+                    open(thread, index.monitorOf(thread, target, true), LockAction.ENTER, point);
+                LockState state = entry.lock.state;
+                if (state.owner == thread.number && !Thread.holdsLock(target)) {
+                    state.owner = 0; // The thread's last release had no stack left to run a probe.
+                }
+                entry.start = System.nanoTime();
+                if (state.owner != 0 && state.owner != thread.number) {
+                    delays.beginBlocked(entry);
+                }
+                return entry;
+            case LockAction.EXIT:
+                ProfiledLock monitor = index.monitorOf(thread, target, false);
+                if (monitor != null) {
+                    holds.end(thread, monitor, point);
+                }
+                return null;
+            case LockAction.CALL:
+                calls.noteCall(thread, target, point);
+                return null;
+            case LockAction.METHOD:
+                return enterMethod(thread, target, calls.takeStart(thread, target, point), point);
+            case LockAction.STATIC_METHOD:
+                return enterMethod(thread, target, calls.takeStart(thread, null, point), point);
+            case LockAction.WAIT:
+                return await(thread, index.monitorOf(thread, target, true), point);
+            case LockAction.CREATE:
+                create(thread, target, point);
+                return null;
+            default:
+                return operate(thread, target, action, point);
+            }
         } catch (VirtualMachineError | LinkageError | RuntimeException failure) {
             countMissed();
             return null;
-        }
-    }
-
-    private Token dispatch(ProfiledThread thread, Object target, char action, String point) {
-        switch (action) {
-        case LockAction.ENTER:
-            return enterMonitor(thread, target, point);
-        case LockAction.EXIT:
-            exitMonitor(thread, target, point);
-            return null;
-        case LockAction.CALL:
-            calls.noteCall(thread, target, point);
-            return null;
-        case LockAction.METHOD:
-            return enterMethod(thread, target, calls.takeStart(thread, target, point), point);
-        case LockAction.STATIC_METHOD:
-            return enterMethod(thread, target, calls.takeStart(thread, null, point), point);
-        case LockAction.WAIT:
-            return await(thread, index.monitorOf(thread, target, true), point);
-        case LockAction.CREATE:
-            create(thread, target, point);
-            return null;
-        default:
-            return operate(thread, target, action, point);
-        }
-    }
-
-    private Operation enterMonitor(ProfiledThread thread, Object target, String point) {
-        Operation entry = open(thread, index.monitorOf(thread, target, true), LockAction.ENTER, point);
-        LockState state = entry.lock.state;
-        if (state.owner == thread.number && !Thread.holdsLock(target)) {
-            state.owner = 0; // The thread's last release had no stack left to run a probe.
-        }
-        entry.start = System.nanoTime();
-        if (state.owner != 0 && state.owner != thread.number) {
-            delays.beginBlocked(entry);
-        }
-        return entry;
-    }
-
-    private void exitMonitor(ProfiledThread thread, Object target, String point) {
-        ProfiledLock monitor = index.monitorOf(thread, target, false);
-        if (monitor != null) {
-            holds.end(thread, monitor, point);
         }
     }
 
