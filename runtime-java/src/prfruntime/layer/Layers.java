@@ -5,7 +5,7 @@ import prfruntime.call.Frame;
 import prfruntime.call.Recorder;
 import prfruntime.call.Token;
 import prfruntime.contract.Trait;
-import prfruntime.file.PointKeys;
+import prfruntime.point.PointKeys;
 import prfruntime.util.Headroom;
 
 /**

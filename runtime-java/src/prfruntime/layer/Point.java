@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.concurrent.ConcurrentHashMap;
 import prfruntime.contract.Delegation;
 import prfruntime.contract.PointField;
-import prfruntime.file.PointKeys;
+import prfruntime.point.PointKeys;
 import prfruntime.util.Types;
 
 /** A row of the table of layers, at one site in the application. */

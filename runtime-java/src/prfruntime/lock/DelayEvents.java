@@ -5,7 +5,8 @@ import prfruntime.call.Frame;
 import prfruntime.call.Recorder;
 import prfruntime.contract.PointKey;
 import prfruntime.contract.Trait;
-import prfruntime.file.PointKeys;
+import prfruntime.layer.Point;
+import prfruntime.point.PointKeys;
 
 /**
  * Makes a delay a call, which trees and timelines show. Each lock and site is one more method to the

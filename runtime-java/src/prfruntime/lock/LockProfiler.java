@@ -11,6 +11,7 @@ import prfruntime.contract.LockAction;
 import prfruntime.contract.LockKind;
 import prfruntime.contract.LockSide;
 import prfruntime.file.Key;
+import prfruntime.layer.Point;
 import prfruntime.util.Types;
 
 /**

@@ -3,6 +3,7 @@ package prfruntime.lock;
 import java.util.HashMap;
 import prfruntime.file.Catalog;
 import prfruntime.file.Key;
+import prfruntime.layer.Point;
 import prfruntime.util.Headroom;
 import prfruntime.util.Settings;
 

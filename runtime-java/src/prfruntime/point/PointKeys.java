@@ -1,10 +1,12 @@
-package prfruntime.file;
+package prfruntime.point;
 
 import java.util.HashSet;
 import java.util.Set;
 import prfruntime.contract.PointKey;
 import prfruntime.contract.Role;
 import prfruntime.contract.Trait;
+import prfruntime.file.Catalog;
+import prfruntime.file.Key;
 import prfruntime.util.Headroom;
 
 /**
