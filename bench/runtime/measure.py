@@ -128,7 +128,7 @@ class Bench:
         assert len(self.report()["methods"]) == count
         rows = []
         for name, runs in zip(["Not traced", "Traced"], results.values()):
-            metaspace, nanoseconds = map(statistics.median, zip(*runs))
+            metaspace, nanoseconds = (statistics.median(each[i] for each in runs) for i in range(2))
             rows.append([name, f"{metaspace / 1e6:.1f}", f"{nanoseconds / 1e6:.0f}"])
         print_table(f"One call into each of {count} JARs", ["JARs", "Metaspace, MB", "ms"], rows)
 

@@ -12,7 +12,6 @@ import prfruntime.call.Recorder;
 import prfruntime.call.Token;
 import prfruntime.contract.LockAction;
 import prfruntime.contract.LockKind;
-import prfruntime.layer.Point;
 import prfruntime.util.Types;
 
 /**

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Objects;
 import prfruntime.file.Catalog;
 import prfruntime.file.Mapping;
-import prfruntime.layer.Point;
 import prfruntime.util.Headroom;
 
 /**

@@ -5,7 +5,6 @@ import prfruntime.call.Frame;
 import prfruntime.call.Recorder;
 import prfruntime.contract.PointKey;
 import prfruntime.contract.Trait;
-import prfruntime.layer.Point;
 import prfruntime.point.PointKeys;
 
 /**

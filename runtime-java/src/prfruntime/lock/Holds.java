@@ -2,7 +2,6 @@ package prfruntime.lock;
 
 import prfruntime.contract.LockKind;
 import prfruntime.file.Mapping;
-import prfruntime.layer.Point;
 
 /** Begins, interrupts and ends holds. Each method runs while the thread really has the lock. */
 final class Holds {

@@ -11,7 +11,6 @@ import prfruntime.contract.LockAction;
 import prfruntime.contract.LockKind;
 import prfruntime.contract.LockSide;
 import prfruntime.file.Key;
-import prfruntime.layer.Point;
 import prfruntime.util.Types;
 
 /**

@@ -3,7 +3,6 @@ package prfruntime.lock;
 import prfruntime.contract.LockAction;
 import prfruntime.contract.LockHead;
 import prfruntime.contract.LockSide;
-import prfruntime.layer.Point;
 
 /** Reads the description of a lock probe; see {@link LockHead}. */
 final class Point {

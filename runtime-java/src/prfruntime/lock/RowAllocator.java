@@ -7,7 +7,6 @@ import java.util.HashMap;
 import prfruntime.call.Recorder;
 import prfruntime.file.Key;
 import prfruntime.file.TraceFile;
-import prfruntime.layer.Point;
 import prfruntime.util.Headroom;
 
 /** Decides which locks get a row of their own, and sums the others in pools. */

@@ -3,7 +3,6 @@ package prfruntime.lock;
 import java.util.HashMap;
 import prfruntime.file.Catalog;
 import prfruntime.file.Key;
-import prfruntime.layer.Point;
 import prfruntime.util.Headroom;
 import prfruntime.util.Settings;
 

@@ -1,7 +1,5 @@
 package prfruntime.lock;
 
-import prfruntime.layer.Point;
-
 /**
  * The JVM takes a synchronized method's monitor before the method's first instruction, so only the caller can
  * tell when the attempt began. It leaves that time with its thread, for the method to pick up.
