@@ -58,6 +58,12 @@ static Archive *create(ArchiveKind kind, Span place) {
     return archive;
 }
 
+static void drop_replacement(const ArchiveEntry *entry) {
+    if (!entry->borrows_replacement) {
+        free(entry->replacement);
+    }
+}
+
 void archive_close(Archive *archive) {
     if (!archive) {
         return;
@@ -65,7 +71,7 @@ void archive_close(Archive *archive) {
     zip_file_close(archive);
     VEC_EACH(ArchiveEntry, entry, &archive->entries) {
         archive_close(entry->nested);
-        free(entry->replacement);
+        drop_replacement(entry);
     }
     HASH_CLEAR(hh, archive->names);
     VEC_FINISH(&archive->entries);
@@ -223,9 +229,12 @@ bool archive_read(const Archive *archive, const ArchiveEntry *entry, Codec *code
            archive_error_at(archive, entry, error);
 }
 
-void archive_replace(ArchiveEntry *entry, Codec *codec, Span content) {
+void archive_replace_within(ArchiveEntry *entry, Codec *codec, Span content, uint8_t *room,
+                            size_t room_size) {
     Span stored = entry->is_deflated ? codec_deflate(codec, content) : content;
-    entry->replacement = memory_resize(entry->replacement, stored.size + 1, 1);
+    drop_replacement(entry);
+    entry->borrows_replacement = stored.size < room_size;
+    entry->replacement = entry->borrows_replacement ? room : memory_alloc(stored.size + 1);
     if (stored.size) {
         memcpy(entry->replacement, stored.data, stored.size);
     }
@@ -233,6 +242,10 @@ void archive_replace(ArchiveEntry *entry, Codec *codec, Span content) {
     entry->size = content.size;
     entry->crc = codec_crc(content);
     entry->state = entry->state == ENTRY_ADDED ? ENTRY_ADDED : ENTRY_REPLACED;
+}
+
+void archive_replace(ArchiveEntry *entry, Codec *codec, Span content) {
+    archive_replace_within(entry, codec, content, NULL, 0);
 }
 
 static ArchiveEntry *find_or_append(Archive *archive, Span name) {

@@ -37,8 +37,9 @@ typedef struct {
     uint32_t crc;
     uint64_t stored_size;
     int64_t time;
-    uint8_t *replacement; /* owned, as it will be stored */
-    Span record;          /* in a ZIP file's central directory */
+    uint8_t *replacement; /* as it will be stored */
+    bool borrows_replacement;
+    Span record; /* in a ZIP file's central directory */
 } ArchiveEntry;
 
 /* A file that an earlier run wrote to the output folder, and that stays although it may be outdated. */
@@ -94,6 +95,8 @@ bool archive_read(const Archive *archive, const ArchiveEntry *entry, Codec *code
 
 /* These copy `content`. A replaced entry keeps its compression method and all that describes it. */
 void archive_replace(ArchiveEntry *entry, Codec *codec, Span content);
+/* The same, but the entry uses `room` if that is enough. It must then last until the archive is saved. */
+void archive_replace_within(ArchiveEntry *entry, Codec *codec, Span content, uint8_t *room, size_t room_size);
 /* Replaces the entry of that name, or adds it at the end. */
 void archive_add(Archive *archive, Span name, Codec *codec, Span content);
 /* Adds the missing entries of the folders that lead to a name. A ZIP file can do without them. */

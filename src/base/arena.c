@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+enum { FIRST_BLOCK = 4096, LARGEST_SMALL_BLOCK = 1 << 20 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *older;
@@ -31,9 +31,10 @@ void arena_reset(Arena *arena) {
 
 void arena_add_block(Arena *arena, size_t needed) {
     size_t size = arena->newest ? arena->newest->size * 2 : FIRST_BLOCK;
-    size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
-    size = size < needed ? needed : size;
-    ArenaBlock *block = memory_alloc(sizeof *block + size);
+    size_t huge_room = MEMORY_HUGE_PAGE - sizeof(ArenaBlock);
+    bool is_huge = size > LARGEST_SMALL_BLOCK && needed <= huge_room;
+    size = is_huge ? huge_room : size > LARGEST_SMALL_BLOCK || size < needed ? needed : size;
+    ArenaBlock *block = (is_huge ? memory_alloc_huge : memory_alloc)(sizeof *block + size);
     block->older = arena->newest;
     block->size = size;
     *arena = (Arena){block, block->bytes, size};

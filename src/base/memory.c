@@ -1,7 +1,9 @@
+#define _DEFAULT_SOURCE /* madvise */
 #include "base/memory.h"
 
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void (*exhaustion_handler)(void);
 
@@ -25,6 +27,17 @@ static void *checked(void *block) {
 
 void *memory_alloc(size_t size) {
     return checked(malloc(size ? size : 1));
+}
+
+void *memory_alloc_huge(size_t size) {
+    void *block = NULL;
+    if (posix_memalign(&block, MEMORY_HUGE_PAGE, size) != 0) {
+        memory_exhausted();
+    }
+#ifdef MADV_HUGEPAGE
+    madvise(block, size, MADV_HUGEPAGE);
+#endif
+    return block;
 }
 
 void *memory_zeroed(size_t count, size_t size) {

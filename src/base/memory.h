@@ -5,11 +5,16 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+enum { MEMORY_HUGE_PAGE = 2 << 20 };
+
 /* The program says how to end when memory runs out. The handler must not return. */
 void memory_on_exhaustion(void (*handler)(void));
 _Noreturn void memory_exhausted(void);
 
 void *memory_alloc(size_t size);
+/* For a block that will be filled: where the system has huge pages, it costs one page fault for each
+ * MEMORY_HUGE_PAGE bytes rather than 512. */
+void *memory_alloc_huge(size_t size);
 void *memory_zeroed(size_t count, size_t size);
 void *memory_resize(void *block, size_t count, size_t size);
 char *memory_copy_string(const char *text);

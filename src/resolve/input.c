@@ -90,14 +90,13 @@ static bool summarize(void *context, size_t item, unsigned worker, Error *error)
     size_t size = (size_t) class->entry->size;
     bool keeps = survey->request->will_rewrite && class->entry->is_deflated && size <= KEPT_BYTES_BUDGET &&
                  atomic_load(&survey->kept_bytes) < KEPT_BYTES_BUDGET;
+    Span bytes;
+    if (!archive_read(class->archive, class->entry, &reader->codec, &reader->storage, &bytes, error)) {
+        return false;
+    }
     if (keeps) {
         atomic_fetch_add(&survey->kept_bytes, size);
-        class->bytes = (Buffer){memory_alloc(size + 1), 0, size + 1};
-    }
-    Buffer *storage = keeps ? &class->bytes : &reader->storage;
-    Span bytes;
-    if (!archive_read(class->archive, class->entry, &reader->codec, storage, &bytes, error)) {
-        return false;
+        class->bytes = memcpy(arena_alloc(arena, size, 1), bytes.data, size);
     }
     arena_reset(&reader->scratch);
     ClassFile file;
@@ -150,9 +149,6 @@ bool input_read(Input *input, const InputRequest *request, const Workers *worker
 }
 
 void input_finish(Input *input) {
-    VEC_EACH(InputClass, class, &input->classes) {
-        buffer_finish(&class->bytes);
-    }
     VEC_EACH(Arena, arena, &input->arenas) {
         arena_finish(arena);
     }

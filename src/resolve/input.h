@@ -13,8 +13,8 @@ typedef struct {
     ArchiveEntry *entry;
     const ClassInfo *info; /* NULL if it cannot be read as a class */
     const char *fault;     /* why not */
-    Buffer bytes;          /* kept for rewriting while they fit a budget; otherwise empty */
-    bool is_off_limits;    /* it is part of a runtime, or loads one */
+    uint8_t *bytes;     /* all `entry->size` of them, kept for rewriting while they fit a budget; or NULL */
+    bool is_off_limits; /* it is part of a runtime, or loads one */
 } InputClass;
 
 typedef struct {

@@ -44,7 +44,8 @@ static bool run_task(void *context, size_t item, unsigned worker_index, Error *e
         task->outcome = class->info->marker->outcome;
         return true;
     }
-    Span bytes = buffer_span(&class->bytes);
+    size_t kept_size = class->bytes ? (size_t) class->entry->size : 0;
+    Span bytes = {class->bytes, kept_size};
     if (!bytes.size &&
         !archive_read(class->archive, class->entry, &worker->codec, &worker->storage, &bytes, error)) {
         return false;
@@ -53,10 +54,11 @@ static bool run_task(void *context, size_t item, unsigned worker_index, Error *e
                        error)) {
         return archive_error_at(class->archive, class->entry, error);
     }
-    buffer_finish(&class->bytes);
     task->is_changed = worker->rewriter.class_bytes.size > 0;
     if (task->is_changed) {
-        archive_replace(class->entry, &worker->codec, buffer_span(&worker->rewriter.class_bytes));
+        /* The old bytes have served, and their memory spares the new ones their page faults. */
+        archive_replace_within(class->entry, &worker->codec, buffer_span(&worker->rewriter.class_bytes),
+                               class->bytes, kept_size);
     }
     return true;
 }

@@ -699,3 +699,17 @@ Test(written_files, a_damaged_list_stops_the_save) {
         expect_tree("out", "a=old ");
     }
 }
+
+Test(zip, a_replacement_uses_the_room_that_it_is_lent_if_it_fits) {
+    static const uint8_t EMPTY_ZIP[22] = {'P', 'K', 5, 6};
+    archive = archive_open_bytes((Span){EMPTY_ZIP, sizeof EMPTY_ZIP}, "empty", &error);
+    archive_add(archive, span_of("a"), &codec, span_of("first"));
+    ArchiveEntry *entry = archive_find(archive, span_of("a"));
+    static uint8_t room[64];
+    archive_replace_within(entry, &codec, span_of("second"), room, sizeof room);
+    cr_expect_eq(entry->replacement, room);
+    archive_replace_within(entry, &codec, span_of("third"), room, 2);
+    cr_expect_neq(entry->replacement, room);
+    cr_assert(codec_inflate(&codec, (Span){entry->replacement, entry->stored_size}, entry->size, &scratch));
+    cr_expect(span_is(buffer_span(&scratch), "third"));
+}
