@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -74,14 +75,15 @@ final class PartPacker {
      */
     private static String septetsOf(byte[] bytes) {
         StringBuilder septets = new StringBuilder();
-        int bits = 0;
-        int count = 0;
-        for (byte each : bytes) {
-            bits = bits << 8 | each & 0xff;
-            for (count += 8; count >= 7;) {
-                septets.append((char)(bits >> (count -= 7) & 0x7f));
+        for (int start = 0; start < bytes.length; start += 7) {
+            byte[] group = Arrays.copyOfRange(bytes, start, start + 7);
+            int highBits = 0;
+            for (int i = 0; i < group.length; i++) {
+                septets.append((char)(group[i] & 0x7f));
+                highBits |= (group[i] >> 7 & 1) << i;
             }
+            septets.append((char)highBits);
         }
-        return septets.append((char)(bits << 7 - count & 0x7f)).toString();
+        return septets.toString();
     }
 }

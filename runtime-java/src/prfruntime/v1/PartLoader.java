@@ -1,5 +1,6 @@
 package prfruntime.v1;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -70,19 +71,14 @@ final class PartLoader extends ClassLoader implements BiFunction<String, Object,
      * comes first. The format is that of {@code PartPacker}.
      */
     private List<String> unpack(String code) throws IOException {
-        byte[] deflated = new byte[code.length() * 7 / 8];
-        int size = 0;
-        int bits = 0;
-        int count = 0;
-        for (char septet : code.toCharArray()) {
-            bits = bits << 7 | septet;
-            if ((count += 7) >= 8) {
-                deflated[size++] = (byte)(bits >> (count -= 8));
-            }
+        char[] septets = code.toCharArray();
+        byte[] deflated = new byte[septets.length / 8 * 7];
+        for (int group = 0; group < septets.length / 8; group++) {
+            decodeGroup(septets, deflated, group);
         }
         List<String> classes = new ArrayList<>();
-        try (DataInputStream in =
-                 new DataInputStream(new InflaterInputStream(new ByteArrayInputStream(deflated)))) {
+        try (DataInputStream in = new DataInputStream(
+                 new BufferedInputStream(new InflaterInputStream(new ByteArrayInputStream(deflated))))) {
             for (int left = in.readInt(); left > 0; left--) {
                 String name = in.readUTF();
                 byte[] classFile = new byte[in.readInt()];
@@ -92,6 +88,13 @@ final class PartLoader extends ClassLoader implements BiFunction<String, Object,
             }
         }
         return classes;
+    }
+
+    /** Seven characters hold the low bits of a byte each, and the eighth holds their high bits. */
+    private static void decodeGroup(char[] septets, byte[] bytes, int group) {
+        for (int i = 0; i < 7; i++) {
+            bytes[7 * group + i] = (byte)(septets[8 * group + i] | septets[8 * group + 7] >> i << 7);
+        }
     }
 
     private synchronized void keep(String name, byte[] classFile) {
