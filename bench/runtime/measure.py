@@ -29,7 +29,7 @@ CASES = {
     "floor": "Two clock reads: the floor",
     "traced": "Traced",
     "underThreshold": "Traced, under `prf.threshold`",
-    "adaptive": "Only counted by `prf.adaptive`",
+    "adaptive": "Muted by `prf.adaptive`",
     "underLevel": "Under its level",
     "withCpu": "Traced with `prf.cpu`",
     "jfrTiming": "JFR `method-timing` (totals only)",
