@@ -1,6 +1,23 @@
 #include "rewrite/jar_index.h"
 
+#include "base/file.h"
+
 #define INDEX_LIST "META-INF/INDEX.LIST"
+#define QUARKUS_INDEX "quarkus/quarkus-application.dat"
+
+/* A JAR lies at most three steps below the application's folder, as lib/main/a.jar does. */
+static bool is_inside_quarkus_application(const char *path) {
+    Arena arena = {0};
+    const char *resolved = file_resolve(path, &arena);
+    Span folder = span_of(resolved ? resolved : "");
+    bool is_inside = false;
+    for (int step = 0; step < 3 && folder.size && !is_inside; step++) {
+        folder.size = span_find_last(folder, '/');
+        is_inside = file_is_regular(arena_printf(&arena, "%.*s/" QUARKUS_INDEX, SPAN_ARG(folder)));
+    }
+    arena_finish(&arena);
+    return is_inside;
+}
 
 bool jar_index_is_present(const Input *input) {
     VEC_EACH(Archive *, archive, &input->archives) {
@@ -9,11 +26,11 @@ bool jar_index_is_present(const Input *input) {
         }
     }
     VEC_EACH(const ArchiveEntry, entry, &input->root->entries) {
-        if (span_ends_with(entry->name, "quarkus-application.dat")) {
+        if (span_ends_with(entry->name, QUARKUS_INDEX)) {
             return true;
         }
     }
-    return false;
+    return is_inside_quarkus_application(input->root->place);
 }
 
 static bool is_added_at_root(const ArchiveEntry *entry) {

@@ -5,6 +5,7 @@
 
 #include "resolve/input.h"
 
+/* Whether the input has an index, or is a part of a Quarkus application. */
 bool jar_index_is_present(const Input *input);
 /* INDEX.LIST names the classes of the unnamed package one by one. This adds those of a new copy there. */
 bool jar_index_update(const Input *input, Codec *codec, Error *error);

@@ -135,8 +135,9 @@ def test_junk_shares_a_row_and_endpoints_are_bounded(program, tmp_path):
 def test_a_loader_with_an_index_still_gives_the_words(packages, visit, tmp_path):
     if default_jdk().version > 17:
         pytest.skip("follows no index")
-    make_jar(tmp_path / "in.jar", {**packages["servlet"], **packages["routes"]})
-    prfinstrument("in.jar", "out.jar", "--layers", "web", cwd=tmp_path)
-    index = "JarIndex-Version: 1.0\n\nindex.jar\n\nout.jar\nroutes\nservlet\n\n"
-    make_jar(tmp_path / "index.jar", {"META-INF/INDEX.LIST": index})
-    assert visit(["index.jar"], ["GET /reset/k3y"])[0] == ["GET /reset/{id}"]
+    (tmp_path / "lib").mkdir()
+    make_jar(tmp_path / "lib/app.jar", {**packages["servlet"], **packages["routes"]})
+    index = "JarIndex-Version: 1.0\n\nindex.jar\n\napp.jar\nroutes\nservlet\n\n"
+    make_jar(tmp_path / "lib/index.jar", {"META-INF/INDEX.LIST": index})
+    prfinstrument("lib", "out", "--layers", "web", cwd=tmp_path)
+    assert visit(["out/index.jar"], ["GET /reset/k3y"])[0] == ["GET /reset/{id}"]

@@ -17,7 +17,9 @@ from harness import (
     instrument,
     jar_entries,
     make_jar,
+    prfinstrument,
     prftrace,
+    write_rules,
 )
 
 APP_CALLS = {name: counts for name, counts in HELLO_CALLS.items() if name.startswith("app.")}
@@ -175,6 +177,16 @@ def test_a_library_gains_no_package_and_no_folder_entry(library, tmp_path):
     instrument(make_jar(tmp_path / "in.jar", library), tmp_path / "out.jar", EVERYTHING)
     added = jar_entries(tmp_path / "out.jar").keys() - library.keys()
     assert added and all(re.fullmatch(r"lib/prfruntime\$\$\w{8}(\$\d+)?\.class", name) for name in added)
+
+
+@pytest.mark.parametrize("given", ["app", "app/lib", "app/lib/main/two.jar"])
+def test_inside_a_quarkus_application_even_a_jar_of_two_vendors_gains_no_package(hello, tmp_path, given):
+    for folder in "quarkus", "lib/main":
+        (tmp_path / "app" / folder).mkdir(parents=True)
+    (tmp_path / "app/quarkus/quarkus-application.dat").touch()
+    jar = make_jar(tmp_path / "app/lib/main/two.jar", hello)
+    prfinstrument(given, given, "-c", write_rules(tmp_path, EVERYTHING), cwd=tmp_path)
+    assert {name.rpartition("/")[0] for name in copy_in(jar_entries(jar))} == {"app"}
 
 
 def test_the_copy_is_anonymous_on_every_jdk(jdk, library, program, tmp_path):
