@@ -17,7 +17,7 @@ typedef struct {
     Span root;
     Span prefix; /* of the classes' names, in place of their packages */
     unsigned uses;
-    Span enclosing_class; /* or empty */
+    bool is_anonymous; /* the prefix is then the class that encloses them */
     VEC(Replacement) replacements;
 
     Codec *codec;
@@ -88,10 +88,12 @@ static void name_classes(Copier *copier, const Archive *jar) {
         }
         Arena *arena = &copier->arena;
         Span old = span_slice(entry->name, 0, entry->name.size - strlen(".class"));
-        const char *ending = !copier->enclosing_class.size ? arena_string(arena, span_after_last(old, '/'))
-                             : span_is(old, PROBE_STANDALONE_CLASS)
-                                 ? PROBE_COPY_SUFFIX
-                                 : arena_printf(arena, "$%u", ++last_number);
+        const char *ending = PROBE_COPY_SUFFIX;
+        if (!copier->is_anonymous) {
+            ending = arena_string(arena, span_after_last(old, '/'));
+        } else if (!span_is(old, PROBE_STANDALONE_CLASS)) {
+            ending = arena_printf(arena, "$%u", ++last_number);
+        }
         Span name = span_of(arena_printf(arena, "%.*s%s", SPAN_ARG(copier->prefix), ending));
         ARENA_PUSH(arena, &copier->replacements, (Replacement){arena_string(arena, old), name});
     }
@@ -124,7 +126,7 @@ static void add_attribute(Copier *copier, ClassFile *file, const char *name, con
  * one. Zeros stand for the method, the declaring class and the name that it lacks (JVMS 4.7.6 and 4.7.7). */
 static void make_anonymous(Copier *copier, ClassFile *file) {
     file->access |= ACC_SYNTHETIC;
-    uint16_t enclosing[] = {pool_add_text(&file->pool, CONSTANT_CLASS, copier->enclosing_class), 0};
+    uint16_t enclosing[] = {pool_add_text(&file->pool, CONSTANT_CLASS, copier->prefix), 0};
     uint16_t inner[] = {1, file->this_class, 0, 0, file->access & ~ACC_SUPER};
     add_attribute(copier, file, "EnclosingMethod", enclosing, COUNT_OF(enclosing));
     add_attribute(copier, file, "InnerClasses", inner, COUNT_OF(inner));
@@ -150,7 +152,7 @@ static bool copy_class(Copier *copier, const Archive *jar, const ArchiveEntry *e
         return false;
     }
     edit_constants(copier, &file.pool);
-    if (copier->enclosing_class.size) {
+    if (copier->is_anonymous) {
         make_anonymous(copier, &file);
     }
     add_class(copier, &file);
@@ -190,9 +192,9 @@ bool runtime_copy_install(const RuntimeHome *home, Span runtime_class, Codec *co
                      .root = home->root,
                      .prefix = enclosing_class,
                      .uses = home->uses,
-                     .enclosing_class = enclosing_class,
+                     .is_anonymous = true,
                      .codec = codec};
-    ClassFile enclosing = class_file_empty(copier.enclosing_class, CLASS_VERSION_FRAMES, &copier.arena);
+    ClassFile enclosing = class_file_empty(enclosing_class, CLASS_VERSION_FRAMES, &copier.arena);
     enclosing.access = ACC_SUPER | ACC_ABSTRACT | ACC_SYNTHETIC;
     add_class(&copier, &enclosing);
     return copy_classes(&copier, runtime_jar(), error);
