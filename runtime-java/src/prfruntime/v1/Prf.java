@@ -162,10 +162,7 @@ public final class Prf {
         return runtime != null && bind(Part.CORE, null) && bind(part, null);
     }
 
-    /**
-     * Gives the runtime of the first host in sight, or null. So no copy holds a loader that its own does
-     * not.
-     */
+    /** Gives the runtime of the first host that this copy's class loader can see, or null. */
     static Object findHost(List<String> hosts) {
         for (String host : hosts) {
             try {
@@ -222,6 +219,9 @@ public final class Prf {
      */
     @SuppressWarnings("unchecked")
     static boolean bind(String part, Object code) {
+        if (part.equals(Part.CORE) && isCoreBound()) {
+            return true;
+        }
         Map<String, Object> operations = runtime.apply(part, code);
         if (operations == null || operations.isEmpty()) {
             return false;
