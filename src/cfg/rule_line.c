@@ -48,6 +48,9 @@ static const char *character_fault(int32_t character) {
     if (character == 0xff0c || character == 0x3001) {
         return "a full-width comma; fields are separated by ASCII commas";
     }
+    if (character == 0xff01) {
+        return "a full-width sign; write ! in ASCII";
+    }
     if (character == 0xff08 || character == 0xff09 || character == 0xff0a || character == 0xff0e) {
         return "a full-width sign; write ( ) * and . in ASCII";
     }
@@ -214,7 +217,7 @@ static bool target(Line *line, Span *rest) {
     }
     Span text = span_slice(*rest, 0, end);
     *rest = span_from(*rest, end);
-    line->rule.target = arena_string(line->arena, text);
+    line->rule.target = arena_printf(line->arena, "%s%.*s", line->rule.excludes ? "!" : "", SPAN_ARG(text));
     return is_method ? method_target(line, span_slice(text, 0, open), span_slice(text, open + 1, end - 1))
                      : type_target(line, text);
 }
@@ -302,7 +305,30 @@ static Span skip_commas(Span text) {
     return text;
 }
 
+/* `rest` is what follows the exclamation mark. */
+static bool exclusion(Line *line, Span rest) {
+    line->rule.excludes = true;
+    if (span_starts_with(rest, "!")) {
+        return fail(line, rest.data, "write one ! before the target; a comment starts with #");
+    }
+    if (!target(line, &rest)) {
+        return false;
+    }
+    /* Without this, !p.C#m() would be read as the whole class and a comment. */
+    size_t end = line->origin[line->size];
+    if (!rest.size && line->rule.form == RULE_CLASS && end + 1 < line->original.size &&
+        line->original.data[end] == '#' && line->original.data[end + 1] > ' ') {
+        return fail_at(line, end, "a method follows its class after a dot; put a space before a comment");
+    }
+    rest = skip_commas(rest);
+    return !rest.size ||
+           fail(line, rest.data, "a ! line has only a target: no ID, no subclass flag, and no second target");
+}
+
 static bool rule(Line *line, Span rest) {
+    if (span_starts_with(rest, "!")) {
+        return exclusion(line, span_from(rest, 1));
+    }
     if (!target(line, &rest) || !identifier(line, &rest) || !subclass_flag(line, &rest) ||
         !event_id(line, take_field(&rest)) || !level(line, take_field(&rest))) {
         return false;

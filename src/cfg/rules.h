@@ -1,4 +1,4 @@
-/* userprf.cfg: one rule a line, `target,ID,subclass_flag[,[event_ID][,[level]]]`. */
+/* userprf.cfg: one rule a line, `target,ID,subclass_flag[,[event_ID][,[level]]]` or `!target`. */
 #ifndef CFG_RULES_H
 #define CFG_RULES_H
 
@@ -21,6 +21,7 @@ typedef struct {
     Span method;
     Span parameters;    /* a method descriptor's part between the parentheses */
     const char *target; /* as written, less spaces */
+    bool excludes;      /* it is a ! line, which has a target and a line but no other field */
     const char *id;
     bool subclasses;
     uint16_t event_id;

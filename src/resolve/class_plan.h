@@ -41,6 +41,7 @@ typedef struct {
     const LockCall *at_monitors; /* for entering its synchronized blocks; leaving them follows from it */
     const LockCall *at_returns;
     Omission omission;
+    const Rule *exclusion; /* the first ! line that matches it, whether that wins or not */
 } MethodPlan;
 
 /* What a class's probes need of the runtime. */

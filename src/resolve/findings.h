@@ -7,7 +7,8 @@
 
 typedef enum {
     FINDING_UNMATCHED_RULE,
-    FINDING_OVERRULED,     /* a rule whose methods all belong to earlier ones */
+    FINDING_UNMATCHED_EXCLUSION,
+    FINDING_OVERRULED,     /* a line that matches methods, but changes nothing */
     FINDING_UNTRACED,      /* a target that was left as it was */
     FINDING_HIDDEN_TARGET, /* an unreadable class where a rule points */
     FINDING_UNREADABLE,    /* any other entry that is not what its name says */

@@ -176,12 +176,16 @@ static Declaration find_body(const Search *search, Declaration called) {
 /* A missing type is reported once as hiding a target, and until then once as changing a target's rule. */
 static void check_method(const Search *search, Declaration called) {
     Declaration body = find_body(search, called);
-    const Rule *present = body.method ? selection_rule_of(body.class, body.method) : NULL;
-    if (!body.method || (present && search->missing->may_change_rule)) {
+    if (!body.method) {
+        return;
+    }
+    const MethodPlan *plan = class_plan_method(body.class->plan, body.method);
+    const Rule *present = plan->rule && !selection_excludes(plan, plan->rule) ? plan->rule : NULL;
+    if (present && search->missing->may_change_rule) {
         return;
     }
     const Rule *rule = find_possible_rule(search, called.method);
-    if (!rule || (present && present->line <= rule->line)) {
+    if (!rule || selection_excludes(plan, rule) || (present && present->line <= rule->line)) {
         return;
     }
     const char *type = class_info_name(search->missing->name, search->arena);

@@ -1,6 +1,8 @@
 #include "base/java_name.h"
 #include "resolve/selection.h"
 
+#include <limits.h>
+
 bool plan_needs_hierarchy(const RuleSet *rules) {
     VEC_EACH(const Rule, rule, &rules->rules) {
         if (rule->subclasses) {
@@ -49,6 +51,36 @@ static void begin_class_plans(Selection *selection) {
     }
 }
 
+/* Class and package rules have no method's name, and so come first. */
+static int by_method_name(const void *left, const void *right) {
+    return span_compare((*(const Rule *const *)left)->method, (*(const Rule *const *)right)->method);
+}
+
+static size_t find_first_with_name(const RuleList *sorted, Span name) {
+    size_t low = 0;
+    for (size_t high = sorted->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (span_compare(sorted->items[middle]->method, name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Tries the rules with this method name; or all, for NULL. */
+static void try_rules(const Selection *selection, const ClassNode *class, const MethodInfo *method,
+                      const RuleList *sorted, const Span *name) {
+    for (size_t i = name ? find_first_with_name(sorted, *name) : 0;
+         i < sorted->count && (!name || span_equal(sorted->items[i]->method, *name)); i++) {
+        if (rule_matches(sorted->items[i], method, selection->request->constructors)) {
+            selection_mark(selection, class, method, sorted->items[i]);
+        }
+    }
+}
+
+/* A generated class may have thousands of methods, and a ! line for each. */
 static void select_named(const Selection *selection) {
     RuleList rules = {0};
     VEC_EACH(const ClassNode, class, &selection->hierarchy.input) {
@@ -56,11 +88,14 @@ static void select_named(const Selection *selection) {
             continue;
         }
         rule_index_find(&selection->index, class->name, &rules);
-        VEC_EACH(const Rule *, rule, &rules) {
-            VEC_EACH(const MethodInfo, method, &class->info->methods) {
-                if (rule_matches(*rule, method, selection->request->constructors)) {
-                    selection_mark(selection, class, method, *rule);
-                }
+        VEC_SORT(&rules, by_method_name);
+        for (size_t i = 0; rules.count && i < class->info->methods.count; i++) {
+            const MethodInfo *method = &class->info->methods.items[i];
+            if (method_is_initializer(method)) { /* A constructor goes by several names. */
+                try_rules(selection, class, method, &rules, NULL);
+            } else {
+                try_rules(selection, class, method, &rules, &(Span){0});
+                try_rules(selection, class, method, &rules, &method->name);
             }
         }
     }
@@ -71,10 +106,24 @@ static void select_named(const Selection *selection) {
 static bool may_hide_target(const Selection *selection, Span path) {
     path.size -= span_ends_with(path, ".class") ? strlen(".class") : 0;
     RuleList rules = {0};
-    for (; path.size && rules.count == 0; span_take_until(&path, '/')) {
+    bool is_named = false;
+    for (; path.size && !is_named; span_take_until(&path, '/')) {
         rule_index_find(&selection->index, path, &rules);
+        unsigned first_rule = UINT_MAX;
+        unsigned excluded_from = UINT_MAX;
+        VEC_EACH(const Rule *, each, &rules) {
+            const Rule *rule = *each;
+            if (!rule->excludes && rule->line < first_rule) {
+                first_rule = rule->line;
+            } else if (rule->excludes && !rule_names_method(rule) && rule->line < excluded_from) {
+                excluded_from = rule->line;
+            }
+        }
+        if (excluded_from < first_rule) {
+            break;
+        }
+        is_named = first_rule != UINT_MAX;
     }
-    bool is_named = rules.count > 0;
     VEC_FINISH(&rules);
     return is_named;
 }
@@ -173,9 +222,13 @@ bool plan_make(Plan *plan, const Input *input, const PlanRequest *request, Findi
     plan->built_ins = name_built_ins(request, &plan->arena);
     /* The JDK is opened first: a type that was passed over as unneeded would stay so. */
     bool made = (!*plan->built_ins || class_path_open_jdk(&selection.class_path, true, error)) &&
-                selection_add_overriders(&selection, error) &&
-                selection_explain_unmatched(&selection, error) && selection_add_layers(&selection, error) &&
-                (!request->locks || selection_add_locks(&selection, error));
+                selection_add_overriders(&selection, error);
+    if (made) {
+        selection_settle(&selection);
+    }
+    made = made && selection_explain_unmatched(&selection, error) &&
+           selection_add_layers(&selection, error) &&
+           (!request->locks || selection_add_locks(&selection, error));
     summarize(plan);
     selection_report_templates(&selection);
     if (plan->targets > request->limit) {

@@ -32,6 +32,7 @@ typedef struct {
     VEC(PlannedPoint) points;
     size_t targets;    /* the methods that get a rule's probe */
     size_t over_limit; /* and those that would without a limit */
+    size_t excluded;   /* or without the ! lines */
 } Plan;
 
 bool plan_needs_hierarchy(const RuleSet *rules);

@@ -21,20 +21,26 @@ static inline bool *selection_matched(const Selection *selection, const Rule *ru
     return &selection->is_matched[rule - selection->request->rules->rules.items];
 }
 
-/* The rule that has selected the method so far, or NULL. */
+/* The rule that has selected the method so far, or NULL. A ! line may yet take the method from it. */
 static inline const Rule *selection_rule_of(const ClassNode *class, const MethodInfo *method) {
     return class->plan ? class_plan_method(class->plan, method)->rule : NULL;
 }
 
-/* For a class that has a plan. The first line that selects a method wins. */
+/* Whether a ! line above this rule matches the method. */
+static inline bool selection_excludes(const MethodPlan *method, const Rule *rule) {
+    return method->exclusion && method->exclusion->line < rule->line;
+}
+
+/* For a class that has a plan. It keeps the first rule and the first ! line that match the method. */
 static inline void selection_mark(const Selection *selection, const ClassNode *class,
                                   const MethodInfo *method, const Rule *rule) {
     MethodPlan *plan = class_plan_method(class->plan, method);
-    if (method->kind == METHOD_TEMPLATE) {
+    if (method->kind == METHOD_TEMPLATE && !rule->excludes) {
         plan->omission = OMISSION_TEMPLATE;
     } else if (method->kind == METHOD_TRACEABLE) {
         *selection_matched(selection, rule) = true;
-        plan->rule = plan->rule && plan->rule->line < rule->line ? plan->rule : rule;
+        const Rule **first = rule->excludes ? &plan->exclusion : &plan->rule;
+        *first = *first && (*first)->line < rule->line ? *first : rule;
     }
 }
 
@@ -48,7 +54,9 @@ void selection_report_templates(Selection *selection);
 bool selection_add_layers(Selection *selection, Error *error);
 bool selection_add_locks(Selection *selection, Error *error);
 
-/* Says of each rule that has no effect why. */
+/* Gives each method to the first line that matches it, and names the lines that then change nothing. */
+void selection_settle(Selection *selection);
+/* Says of each line that matches no method why. */
 bool selection_explain_unmatched(Selection *selection, Error *error);
 
 #endif

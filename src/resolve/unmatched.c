@@ -28,8 +28,9 @@ static const char *why_off_limits(const Inquiry *inquiry, Span name) {
         return "the trace runtime and Spring Boot's launcher are never rewritten";
     }
     return SAY("classes under java, javax, com.hitachi and JP.co.Hitachi are never rewritten%s",
-               inquiry->rule->subclasses ? ", and nothing in the input overrides their methods"
-                                         : "; with true, the rule selects the input's implementations");
+               inquiry->rule->excludes     ? ""
+               : inquiry->rule->subclasses ? ", and nothing in the input overrides their methods"
+                                           : "; with true, the rule selects the input's implementations");
 }
 
 static const char *why_untraceable(const Inquiry *inquiry, const ClassNode *class, const MethodInfo *method) {
@@ -50,6 +51,9 @@ static const char *why_untraceable(const Inquiry *inquiry, const ClassNode *clas
         if (class->origin != ORIGIN_INPUT) {
             return SAY("%s is not in the input, and the class path is not rewritten",
                        dotted(inquiry, class->name));
+        }
+        if (inquiry->rule->excludes) {
+            return SAY("%s is abstract, and a ! line does not reach its implementations; name those", name);
         }
         return is_interface ? SAY("%s is an interface; write true to select its implementations",
                                   dotted(inquiry, class->name))
@@ -232,6 +236,9 @@ static const char *explain_package(const Inquiry *inquiry) {
     if (member && has_selected_template(member)) {
         return "its only methods with a body are templates, which are never traced";
     }
+    if (member && inquiry->rule->excludes) {
+        return "its classes have no method that a class or package rule would trace";
+    }
     if (member) {
         return inquiry->rule->subclasses
                    ? "its classes have no method with a body, and nothing implements them"
@@ -261,29 +268,7 @@ static const char *explain(const Inquiry *inquiry, Error *error) {
     return is_known ? explain_known_class(inquiry, class, error) : explain_unknown_class(inquiry);
 }
 
-static void report_overruled(const Selection *selection) {
-    const Rule *rules = selection->request->rules->rules.items;
-    size_t count = selection->request->rules->rules.count;
-    bool *wins = memory_zeroed(count + 1, sizeof *wins);
-    VEC_EACH(const ClassPlan, class, &selection->plan->classes) {
-        for (size_t i = 0; class->info && i < class->info->methods.count; i++) {
-            const Rule *rule = class->methods[i].rule;
-            wins[rule ? (size_t)(rule - rules) : count] = true;
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (selection->is_matched[i] && !wins[i]) {
-            findings_add(selection->findings, FINDING_OVERRULED,
-                         "line %u: %s has no effect: earlier lines select all of its methods, and the first "
-                         "line wins",
-                         rules[i].line, rules[i].target);
-        }
-    }
-    free(wins);
-}
-
 bool selection_explain_unmatched(Selection *selection, Error *error) {
-    report_overruled(selection);
     size_t count = 0;
     VEC_EACH(const Rule, rule, &selection->request->rules->rules) {
         if (*selection_matched(selection, rule)) {
@@ -297,8 +282,10 @@ bool selection_explain_unmatched(Selection *selection, Error *error) {
         if (!reason) {
             return false;
         }
-        findings_add(selection->findings, FINDING_UNMATCHED_RULE, "line %u: %s selects nothing: %s",
-                     rule->line, rule->target, reason);
+        findings_add(selection->findings,
+                     rule->excludes ? FINDING_UNMATCHED_EXCLUSION : FINDING_UNMATCHED_RULE,
+                     "line %u: %s %s nothing: %s", rule->line, rule->target,
+                     rule->excludes ? "matches" : "selects", reason);
     }
     return true;
 }

@@ -21,7 +21,8 @@ static bool read_input(Run *run, Error *error) {
 static bool make_plan(Run *run, Error *error) {
     return plan_make(&run->plan, &run->input, &run->request, &run->findings, error) &&
            (run->plan.targets || run->plan.points.count ||
-            ERROR_SET(error, "no method of %s is selected", run->settings->in));
+            ERROR_SET(error, "no method of %s is selected%s", run->settings->in,
+                      run->plan.excluded ? ": ! lines exclude all that the rules name" : ""));
 }
 
 static bool rewrite(Run *run, Error *error) {

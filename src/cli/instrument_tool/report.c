@@ -12,6 +12,7 @@ static const struct {
     const char *others; /* what to call those past the first few; NULL shows all */
 } kinds[FINDING_KIND_COUNT] = {
     [FINDING_UNMATCHED_RULE] = {.is_miss = true},
+    [FINDING_UNMATCHED_EXCLUSION] = {.is_miss = true, .others = "! lines match nothing"},
     [FINDING_OVERRULED] = {.others = "lines have no effect"},
     [FINDING_UNTRACED] = {.is_miss = true},
     [FINDING_HIDDEN_TARGET] = {.is_miss = true},
@@ -72,6 +73,8 @@ static void report_left_out(const Run *run) {
     add_part(&list, run->rules.problems.count, "bad line", "bad lines");
     add_part(&list, findings->of_kind[FINDING_UNMATCHED_RULE].count, "rule that selects nothing",
              "rules that select nothing");
+    add_part(&list, findings->of_kind[FINDING_UNMATCHED_EXCLUSION].count, "! line that matches nothing",
+             "! lines that match nothing");
     if (list.size) {
         message_plain("Left out, as said above: %s.", buffer_string(&list));
     }
@@ -150,6 +153,10 @@ void run_report_summary(const Run *run) {
                   result->traced_classes == 1 ? "" : "es", buffer_string(&earlier));
     buffer_finish(&traced);
     buffer_finish(&earlier);
+    if (run->plan.excluded) {
+        message_plain("Excluded %zu method%s by ! lines.", run->plan.excluded,
+                      run->plan.excluded == 1 ? "" : "s");
+    }
     report_left_out(run);
     report_next_step(run);
 }

@@ -52,7 +52,7 @@ static size_t count_methods(const ClassInfo *class) {
 
 static bool can_be_written(Span name) {
     for (size_t i = 0; i < name.size; i++) {
-        if (name.data[i] <= ' ' || strchr("\"#,()*:<>[];\\\x7f", name.data[i])) {
+        if (name.data[i] <= ' ' || strchr("!\"#,()*:<>[];\\\x7f", name.data[i])) {
             return false;
         }
     }
@@ -130,8 +130,9 @@ static const char HEADING[] =
     "#   com.acme.Cart.add(*),add,false            all overloads of a method\n"
     "#   com.acme.Cart.add(int),add,false,,B       one overload, only at level B or C\n"
     "#   com.acme.Repository,db,true               all implementations of an interface\n"
+    "#   !com.acme.Cart.size()                     no probe for this target\n"
     "#\n"
-    "# The first line that selects a method wins, so put narrow rules above wide ones.\n\n";
+    "# The first line that matches a method wins, so put narrow rules and ! lines above wide ones.\n\n";
 
 static void print_families(const Starter *starter) {
     Buffer out = {0};

@@ -5,6 +5,7 @@
 
 static const char *const kind_names[FINDING_KIND_COUNT] = {
     [FINDING_UNMATCHED_RULE] = "unmatched_rule",
+    [FINDING_UNMATCHED_EXCLUSION] = "unmatched_exclusion",
     [FINDING_OVERRULED] = "overruled",
     [FINDING_UNTRACED] = "untraced_method",
     [FINDING_HIDDEN_TARGET] = "unreadable_target",
@@ -55,13 +56,14 @@ static json_t *list_findings(const Run *run) {
 void run_append_summary_json(const Run *run, const char *failure, Buffer *out) {
     const RewriteResult *result = &run->result;
     size_t untraced = result->untraced_methods + run->plan.over_limit - result->untraced_and_over_limit;
-    json_t *summary = json_pack(
-        "{s:s, s:o, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:o}", "status", failure ? "failed" : "done", "error",
-        string(failure), "input", string(run->settings->in), "output", string(run->settings->out),
-        "traced_methods", (json_int_t)result->traced_methods, "traced_classes",
-        (json_int_t)result->traced_classes, "built_in_points", (json_int_t)result->points,
-        "already_traced_methods", (json_int_t)result->already_traced_methods, "untraced_methods",
-        (json_int_t)untraced, "findings", list_findings(run));
+    json_t *summary =
+        json_pack("{s:s, s:o, s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:o}", "status",
+                  failure ? "failed" : "done", "error", string(failure), "input", string(run->settings->in),
+                  "output", string(run->settings->out), "traced_methods", (json_int_t)result->traced_methods,
+                  "traced_classes", (json_int_t)result->traced_classes, "built_in_points",
+                  (json_int_t)result->points, "already_traced_methods",
+                  (json_int_t)result->already_traced_methods, "untraced_methods", (json_int_t)untraced,
+                  "excluded_methods", (json_int_t)run->plan.excluded, "findings", list_findings(run));
     char *text = json_dumps(summary, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     buffer_printf(out, "%s\n", text);
     free(text);
