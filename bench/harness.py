@@ -5,7 +5,7 @@ import os
 import statistics
 import subprocess
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,13 +46,19 @@ def print_table(title: str, heading: list[str], rows: list[list[str]]) -> None:
         print("|", " | ".join(row), "|", flush=True)
 
 
-def parse_options(about: str | None, required: list[str], parts: Collection[str]) -> argparse.Namespace:
+def parse_options(
+    about: str | None,
+    required: list[str],
+    parts: Collection[str],
+    add_options: Callable[[argparse.ArgumentParser], None] = lambda parser: None,
+) -> argparse.Namespace:
     """The result's `parts` are those that were named, or else all."""
     parser = argparse.ArgumentParser(description=about)
     for name in required:
         parser.add_argument(name, required=True)
+    add_options(parser)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     for part in set(options.parts) - set(parts):
         parser.error(f"there is no part '{part}'")
     options.parts = options.parts or list(parts)

@@ -17,13 +17,8 @@ HERE = Path(__file__).resolve().parent
 
 # A shared machine's speed drifts, so the cases take turns, each time in a new JVM.
 JMH_PASSES = 5
-H2_PASSES = 3
 
 WORK_RULES = "work.Work.traced(int),traced,false\nwork.Work.underLevel(int),detail,false,0xae02,B\n"
-FEW_H2_RULES = """org.h2.jdbc.JdbcPreparedStatement.executeQuery(*),query,false
-org.h2.jdbc.JdbcPreparedStatement.executeUpdate(*),update,false
-org.h2.jdbc.JdbcConnection.commit(*),commit,false
-"""
 CASES = {
     "untraced": "Not traced",
     "floor": "Two clock reads: the floor",
@@ -43,7 +38,6 @@ class Bench:
         self.folder = folder
         self.programs = Path(options.programs).resolve()
         self.jmh: str = options.jmh
-        self.h2: str = options.h2
         sources = sorted(HERE.rglob("*.java"))
         lint = "-Xlint:all,-options,-processing"
         self.run("javac", "--release", "8", lint, "-Werror", "-cp", self.jmh, "-d", "plain", *sources)
@@ -132,34 +126,6 @@ class Bench:
             rows.append([name, f"{metaspace / 1e6:.1f}", f"{nanoseconds / 1e6:.0f}"])
         print_table(f"One call into each of {count} JARs", ["JARs", "Metaspace, MB", "ms"], rows)
 
-    def database(self) -> None:
-        self.instrument(self.h2, "few.jar", FEW_H2_RULES)
-        self.instrument(self.h2, "all.jar", "org.h2.*,h2,false\n")
-        cases = [
-            ("Nothing", self.h2, "false"),
-            ("Three JDBC methods", "few.jar", "false"),
-            ("`org.h2.*`", "all.jar", "false"),
-            ("`org.h2.*` with `prf.adaptive`", "all.jar", "true"),
-        ]
-        times: dict[str, list[int]] = defaultdict(list)
-        calls: dict[str, float] = defaultdict(float)
-        checksums = set()
-        for name, jar, adaptive in cases * H2_PASSES:
-            output = self.run(JAVA, f"-Dprf.adaptive={adaptive}", "-cp", f"plain:{jar}", "Orders")
-            checksum, nanoseconds = map(int, output.split())
-            checksums.add(checksum)
-            times[name].append(nanoseconds)
-            if jar != self.h2:
-                counts = {row["method"]: row["calls"] for row in self.report()["methods"]}
-                calls[name] = sum(counts.values()) / counts["org.h2.jdbc.JdbcConnection.commit()"]
-        assert len(checksums) == 1, "tracing changed the answers"
-        medians = {name: statistics.median(each) for name, each in times.items()}
-        rows = [
-            [name, f"{calls[name]:,.0f}", f"{median / 1000:.1f}", f"{median / medians['Nothing']:.2f}"]
-            for name, median in medians.items()
-        ]
-        print_table("H2", ["Traced", "Calls an order", "µs an order", "Slowdown"], rows)
-
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "one-thread": lambda bench: bench.calls(1),
@@ -167,12 +133,11 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "disk": Bench.disk,
     "start-up": Bench.start_up,
     "copies": Bench.copies,
-    "h2": Bench.database,
 }
 
 
 def main() -> None:
-    options = parse_options(__doc__, ["--programs", "--jmh", "--h2"], PARTS)
+    options = parse_options(__doc__, ["--programs", "--jmh"], PARTS)
     print(java_version().splitlines()[-1])
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options)

@@ -1,38 +1,26 @@
+package driver;
+
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.Random;
 
-/**
- * Places orders in an in-memory H2 database: an insert, an update, a join and a commit each. Prints a
- * checksum of the answers, and the median nanoseconds for an order once the JVM is warm.
- */
-public final class Orders {
+/** Places orders in a new in-memory H2 database: an insert, an update, a join and a commit each. */
+public final class Orders implements Workload {
     private static final int CUSTOMERS = 1_000;
     private static final int ORDERS_IN_A_ROUND = 2_000;
-    private static final int MEASURED_ROUNDS = 9;
-    private static final long WARM_UP_NANOS = 15_000_000_000L;
 
     private Orders() {}
 
-    public static void main(String[] arguments) throws SQLException {
-        long[] times = new long[MEASURED_ROUNDS];
-        for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NANOS;) {
-            round(times, 0);
-        }
-        long checksum = 0;
-        for (int i = 0; i < times.length; i++) {
-            checksum += round(times, i);
-        }
-        Arrays.sort(times);
-        System.out.println(checksum + " " + times[times.length / 2] / ORDERS_IN_A_ROUND);
+    public static void main(String[] arguments) throws Exception {
+        Rounds.run(new Orders(), arguments[0]);
     }
 
-    private static long round(long[] times, int index) throws SQLException {
+    @Override
+    public long round() throws SQLException {
         try (Connection database = DriverManager.getConnection("jdbc:h2:mem:");
              Statement setup = database.createStatement()) {
             setup.execute("create table customer(id int primary key, name varchar, balance bigint) as "
@@ -40,10 +28,7 @@ public final class Orders {
             setup.execute(
                 "create table purchase(id int primary key, customer int references customer, price int)");
             database.setAutoCommit(false);
-            long start = System.nanoTime();
-            long checksum = placeOrders(database);
-            times[index] = System.nanoTime() - start;
-            return checksum;
+            return placeOrders(database);
         }
     }
 
