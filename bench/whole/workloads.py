@@ -8,7 +8,7 @@ from bench.harness import run
 
 HERE = Path(__file__).resolve().parent
 FETCH_MAVEN = HERE.parents[1] / "scripts/fetch-maven"
-SOURCES = "org.apache.commons:commons-collections4:4.4:sources"
+SOURCES = "org.apache.commons:commons-lang3:3.12.0:sources"
 
 
 class Workload(NamedTuple):
@@ -32,7 +32,7 @@ WORKLOADS = {
         "com.puppycrawl.tools:checkstyle:10.21.4",
         "Audit",
         4,
-        folder="org/apache/commons/collections4/list",
+        folder="org/apache/commons/lang3/concurrent",
         has_libraries=True,
         artifact_for_java_8="com.puppycrawl.tools:checkstyle:9.3",
     ),
