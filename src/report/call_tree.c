@@ -1,20 +1,17 @@
-#define _DEFAULT_SOURCE /* MADV_HUGEPAGE, where there is one */
 #include "report/call_tree.h"
-
-#include "report/table.h"
-
-#include <sys/mman.h>
 
 /* Not uthash: this is looked up for every call, and a hit here is one cache line. */
 typedef struct Edge {
     uint32_t parent, method, child;
 } Edge;
 
-enum { FIRST_EDGES = 16, HUGE_PAGE = 2 << 20 };
+enum { FIRST_EDGES = 16, MOST_NODES = 100000 };
 
 void call_tree_init(CallTree *tree, const View *view) {
-    *tree = (CallTree){
-        .view = view, .edges = memory_zeroed(FIRST_EDGES, sizeof(Edge)), .edge_mask = FIRST_EDGES - 1};
+    *tree = (CallTree){.view = view,
+                       .most_nodes = MOST_NODES,
+                       .edges = memory_zeroed(FIRST_EDGES, sizeof(Edge)),
+                       .edge_mask = FIRST_EDGES - 1};
     VEC_PUSH(&tree->nodes, (Node){0});
 }
 
@@ -33,69 +30,75 @@ static inline Edge *find_edge(const CallTree *tree, uint32_t parent, uint32_t me
     }
 }
 
+uint32_t call_tree_find(const CallTree *tree, uint32_t parent, const Method *method) {
+    return find_edge(tree, parent, method->index)->child;
+}
+
 static void enter_edge(CallTree *tree, uint32_t child) {
     const Node *node = &tree->nodes.items[child];
     *find_edge(tree, node->parent, node->method->index) = (Edge){node->parent, node->method->index, child};
 }
 
-/* A large tree is read all over, and with small pages most of the time goes into finding them. */
-static void *allocate_table(size_t count, size_t size) {
-    uint8_t *table = memory_zeroed(count, size);
-#ifdef MADV_HUGEPAGE
-    size_t skipped = HUGE_PAGE - (uintptr_t)table % HUGE_PAGE;
-    if (count * size >= skipped + HUGE_PAGE) {
-        madvise(table + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    }
-#endif
-    return table;
-}
-
-static void grow(CallTree *tree) {
-    tree->edge_mask = 2 * tree->edge_mask + 1;
-    tree->nodes.capacity = tree->edge_mask / 2 + 1;
-    free(tree->edges);
-    Node *nodes = allocate_table(tree->nodes.capacity, sizeof *nodes);
-    memcpy(nodes, tree->nodes.items, tree->nodes.count * sizeof *nodes);
-    free(tree->nodes.items);
-    tree->nodes.items = nodes;
-    tree->edges = allocate_table(tree->edge_mask + 1, sizeof(Edge));
-    for (uint32_t each = 1; each < tree->nodes.count; each++) {
-        enter_edge(tree, each);
-    }
-}
-
 static uint32_t add_child(CallTree *tree, uint32_t parent, const Method *method) {
     uint32_t child = (uint32_t)tree->nodes.count;
     if (child > tree->edge_mask / 2) {
-        grow(tree);
+        tree->edge_mask = 2 * tree->edge_mask + 1;
+        free(tree->edges);
+        tree->edges = memory_zeroed(tree->edge_mask + 1, sizeof(Edge));
+        for (uint32_t each = 1; each < child; each++) {
+            enter_edge(tree, each);
+        }
+    }
+    uint32_t outer = parent;
+    while (outer && tree->nodes.items[outer].method != method) {
+        outer = tree->nodes.items[outer].parent;
     }
     uint32_t depth = tree->nodes.items[parent].depth + 1;
-    VEC_PUSH(&tree->nodes, (Node){.method = method, .parent = parent, .depth = depth});
+    VEC_PUSH(&tree->nodes, (Node){.method = method, .parent = parent, .depth = depth, .repeat = outer != 0});
     enter_edge(tree, child);
     return child;
 }
 
-uint32_t call_tree_child(CallTree *tree, uint32_t parent, const Method *method) {
-    uint32_t child = find_edge(tree, parent, method->index)->child;
+uint32_t call_tree_step(CallTree *tree, uint32_t parent, const Method *method) {
+    const Trace *trace = tree->view->trace;
+    const Node *caller = &tree->nodes.items[parent];
+    uint32_t child = call_tree_find(tree, parent, method);
+    if (child || (!parent && tree->roots && !tree->roots[method->index])) {
+        return child;
+    }
+    if (caller->method == trace->rest && method != trace->pause) {
+        return parent;
+    }
+    bool is_full = tree->nodes.count >= tree->most_nodes || caller->depth >= DEEPEST_PATH;
+    if (is_full && method != trace->pause) {
+        method = trace->rest;
+        child = call_tree_find(tree, parent, method);
+    }
     return child ? child : add_child(tree, parent, method);
 }
 
-static inline void replace_oldest(CallTree *tree, DeferredCall latest) {
-    DeferredCall *oldest = &tree->deferred[tree->counted++ % DEFERRED_CALLS];
-    Node *node = &tree->nodes.items[oldest->node];
-    node->calls += oldest->calls;
-    node->total += oldest->total;
-    node->self += oldest->self;
-    *oldest = latest;
+uint32_t call_tree_child(CallTree *tree, uint32_t parent, const Method *method) {
+    uint32_t child = call_tree_find(tree, parent, method);
+    if (child) {
+        return child;
+    }
+    const Node *nodes = tree->nodes.items;
+    uint32_t outer = parent;
+    while (nodes[outer].method != method && nodes[outer].repeat) {
+        outer = nodes[outer].parent;
+    }
+    return nodes[outer].method == method ? outer : call_tree_step(tree, parent, method);
 }
 
 void call_tree_count(CallTree *tree, uint32_t node, const Call *call) {
     Node *counted = &tree->nodes.items[node];
-#ifdef __GNUC__
-    __builtin_prefetch(&counted->calls, 1);
-    __builtin_prefetch(&counted->self, 1);
-#endif
-    replace_oldest(tree, (DeferredCall){node, call->outcome != CALL_UNCOUNTED, call->total, call->self});
+    /* A task hangs under its request, but is no part of the request's time. */
+    bool is_callee = call[-1].mark && call[-1].mark >> 32 == call->mark >> 32;
+    Node *caller = &tree->nodes.items[is_callee ? (uint32_t)call[-1].mark : counted->parent];
+    counted->calls += call->outcome != CALL_UNCOUNTED;
+    counted->self += call->self;
+    counted->total += call->total - call->hidden;
+    caller->total -= call->total;
     if (call->outcome != CALL_RETURNED) {
         counted->errors += call_is_error(call);
         counted->unfinished += call->outcome == CALL_UNFINISHED;
@@ -103,6 +106,8 @@ void call_tree_count(CallTree *tree, uint32_t node, const Call *call) {
     if (call->has_cpu) {
         CpuTime cpu = {1, call->cpu, call->cpu_self, call->total - call->cpu, call->self - call->cpu_self};
         cpu_time_add(&counted->cpu, &cpu);
+        caller->cpu.total -= cpu.total;
+        caller->cpu.waiting -= cpu.waiting;
     }
     if (call->hidden) {
         uint32_t hidden = call_tree_child(tree, node, tree->view->trace->hidden);
@@ -116,13 +121,6 @@ void call_tree_enter(void *context, const Thread *thread, Call *call) {
     call->mark = call_tree_child(context, (uint32_t)call[-1].mark, call->method);
 }
 
-void call_tree_enter_selected(void *context, const Thread *thread, Call *call) {
-    const CallTree *tree = context;
-    if (call[-1].mark || view_selects(tree->view, call->method)) {
-        call_tree_enter(context, thread, call);
-    }
-}
-
 void call_tree_leave(void *context, const Thread *thread, Call *call) {
     (void)thread;
     if (call->mark) {
@@ -130,11 +128,77 @@ void call_tree_leave(void *context, const Thread *thread, Call *call) {
     }
 }
 
-void call_tree_build(CallTree *tree, View *view) {
-    call_tree_init(tree, view);
-    CallHandler *enter = view->selected ? call_tree_enter_selected : call_tree_enter;
-    view_replay(view, &(Consumer){.enter = enter, .leave = call_tree_leave, .context = tree});
-    call_tree_link(tree, ORDER_BY_TOTAL);
+void call_tree_move(CallTree *tree, uint32_t from, uint32_t to, uint64_t time) {
+    Node *nodes = tree->nodes.items;
+    time = time_min(time, nodes[from].self);
+    nodes[from].self -= time;
+    nodes[from].total -= time;
+    nodes[to].self += time;
+    nodes[to].total += time;
+}
+
+/* Hangs the frames from `frame` outwards, up to the next timed one. Without `all_frames`, the tree has the
+ * shape that timing every traced method would give, and untraced frames only where they end a sample. */
+static uint32_t hang(CallTree *tree, uint32_t node, uint32_t frame, bool ends_sample, bool *has_muted) {
+    const View *view = tree->view;
+    const StackFrame *frames = view->trace->stack_frames.items;
+    const Method *kept[DEEPEST_PATH];
+    size_t count = 0;
+    for (; frame && !frames[frame].timed; frame = frames[frame].parent) {
+        const Method *method = frames[frame].method;
+        *has_muted = *has_muted || method->muted;
+        if (method->muted || tree->all_frames || (ends_sample && !*has_muted) ||
+            view_is_wall_timed(view, method)) {
+            kept[count++] = method;
+        }
+    }
+    while (count) {
+        node = call_tree_child(tree, node, kept[--count]);
+        tree->nodes.items[node].estimated = true;
+    }
+    return node;
+}
+
+uint32_t call_tree_hang_route(CallTree *tree, uint32_t node, uint32_t timed_frame) {
+    return hang(tree, node, tree->view->trace->stack_frames.items[timed_frame].parent, false, &(bool){false});
+}
+
+void call_tree_add_samples(CallTree *tree, uint32_t node, uint32_t frame, const Samples *samples,
+                           uint64_t time) {
+    bool has_muted = false;
+    uint32_t last = hang(tree, node, frame, true, &has_muted);
+    call_tree_move(tree, node, last, time);
+    tree->nodes.items[node].self_estimated |= has_muted;
+    Sampled sampled = sampled_of(tree->view, frame, samples);
+    sampled_add(&tree->nodes.items[last].sampled, &sampled);
+}
+
+/* A caller without a CPU time has had its callees' subtracted from nothing. */
+static uint64_t at_least_zero(uint64_t time) {
+    return time > INT64_MAX ? 0 : time;
+}
+
+void call_tree_link(CallTree *tree, TreeOrder order) {
+    Node *nodes = tree->nodes.items;
+    nodes[0] = (Node){0};
+    for (uint32_t index = (uint32_t)tree->nodes.count - 1; index > 0; index--) {
+        Node *node = &nodes[index];
+        Node *parent = &nodes[node->parent];
+        node->cpu.total = at_least_zero(node->cpu.total);
+        node->cpu.waiting = at_least_zero(node->cpu.waiting);
+        if (view_is_wall_timed(tree->view, node->method)) {
+            bool measured = node->cpu.calls && !node->estimated;
+            node->charged_waiting = measured ? node->cpu.waiting : 0;
+            node->sampled.charged = measured ? 0 : sampled_waiting(&node->sampled);
+        }
+        parent->total += node->total;
+        parent->in_frames += node->method->is_frame ? node->self + node->in_frames : 0;
+        parent->cpu.total += node->cpu.total;
+        parent->cpu.waiting += node->cpu.waiting;
+        parent->charged_waiting += node->charged_waiting;
+        sampled_add(&parent->sampled, &node->sampled);
+    }
+    call_tree_order(tree, order);
 }
 
 typedef struct {
@@ -149,21 +213,12 @@ static int compare_last_first(const void *left, const void *right) {
                                   : (a->node < b->node) - (a->node > b->node);
 }
 
-void call_tree_link(CallTree *tree, TreeOrder order) {
-    for (size_t i = 0; i < DEFERRED_CALLS; i++) {
-        replace_oldest(tree, (DeferredCall){0});
-    }
-    const bool *wall_timed = tree->view->wall_timed;
+void call_tree_order(CallTree *tree, TreeOrder order) {
     Node *nodes = tree->nodes.items;
     VEC(Ranked) ranking = {0};
     bool *needed = memory_zeroed(tree->nodes.count, sizeof *needed);
     for (uint32_t index = (uint32_t)tree->nodes.count - 1; index > 0; index--) {
-        Node *node = &nodes[index];
-        if (wall_timed && wall_timed[node->method->index]) {
-            node->charged_waiting = node->cpu.waiting;
-        }
-        nodes[node->parent].charged_waiting += node->charged_waiting;
-        nodes[0].total += node->parent ? 0 : node->total;
+        const Node *node = &nodes[index];
         if (needed[index] || node->calls || node->total) {
             needed[node->parent] = true;
             VEC_PUSH(&ranking, (Ranked){order == ORDER_BY_TOTAL ? node->total : 0, index});
@@ -188,41 +243,4 @@ uint32_t call_tree_next(const CallTree *tree, uint32_t node, bool descend) {
         node = nodes[node].parent;
     }
     return nodes[node].next_sibling;
-}
-
-bool call_tree_charged(const CallTree *tree, const Node *node, uint64_t *charged) {
-    bool listed = tree->view->wall_timed && tree->view->wall_timed[node->method->index];
-    *charged = listed ? node->total : node->cpu.total + node->charged_waiting;
-    return listed || node->cpu.calls;
-}
-
-void call_tree_explain_cpu(const CallTree *tree, View *view) {
-    uint64_t calls = 0;
-    uint64_t cpu_calls = 0;
-    VEC_EACH(const Node, node, &tree->nodes) {
-        calls += node->calls;
-        cpu_calls += node->cpu.calls;
-    }
-    view_explain_cpu(view, calls, cpu_calls);
-}
-
-json_t *call_tree_row(const CallTree *tree, const Node *node) {
-    json_t *row = json_object();
-    row_set_number(row, "depth", node->depth - 1);
-    row_set_text(row, "method", node->method->name);
-    row_set_text(row, "id", node->method->id);
-    row_set_if_known(row, "calls", node->method != tree->view->trace->hidden, node->calls);
-    row_set_number(row, "errors", node->errors);
-    row_set_number(row, "unfinished", node->unfinished);
-    row_set_number(row, "total_ns", node->total);
-    row_set_number(row, "self_ns", node->self);
-    uint64_t whole = tree->nodes.items[0].total;
-    json_object_set_new(row, "percent", json_real(whole ? 100.0 * (double)node->total / (double)whole : 0));
-    row_set_cpu(row, tree->view, &node->cpu);
-    if (tree->view->wall_timed) {
-        uint64_t charged = 0;
-        bool known = call_tree_charged(tree, node, &charged);
-        row_set_if_known(row, "charged_ns", known, charged);
-    }
-    return row;
 }

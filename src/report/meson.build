@@ -1,15 +1,22 @@
 subdir('page')
 
-report_dependencies = [cfg, trace, dependency('jansson')]
+report_dependencies = [
+  cfg,
+  trace,
+  dependency('jansson'),
+  meson.get_compiler('c').find_library('m'),
+]
 report = declare_dependency(
   link_with: static_library(
     'report',
     files(
       'call_tree.c',
+      'call_tree_rows.c',
       'contention.c',
       'diff.c',
       'dump.c',
       'errors.c',
+      'estimate.c',
       'export_chrome.c',
       'export_folded.c',
       'export_otlp.c',
@@ -19,6 +26,7 @@ report = declare_dependency(
       'longest.c',
       'methods.c',
       'request_parts.c',
+      'sampled.c',
       'slow.c',
       'sql.c',
       'statements.c',

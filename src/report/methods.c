@@ -82,7 +82,7 @@ static json_t *make_row(const View *view, const MethodsOptions *options, const S
     }
     row_set_number(row, "unfinished", summary->totals.unfinished);
     json_object_set_new(row, "estimated", json_boolean(summary->totals.estimated));
-    row_set_cpu(row, view, &summary->totals.cpu);
+    row_set_clocks(row, view, &(Clocks){.has_cpu = summary->totals.cpu.calls}, &summary->totals.cpu);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         uint64_t value = 0;
         bool known = summary_value(summary, metric, &value);

@@ -141,13 +141,12 @@ static void count_paths_and_calls(void *context, const Thread *thread, Call *cal
 
 static void add_node(const Builder *builder, const Node *node, Summary *summary, bool outermost) {
     CpuTime cpu = node->cpu;
-    uint64_t charged = 0;
     summary->totals.self += node->self;
     if (outermost) {
         summary->totals.total += node->total;
-        summary->has_charged |=
-            call_tree_charged(&builder->tree, node, &charged) && builder->view->wall_timed;
-        summary->charged += charged;
+        Clocks clocks = call_tree_clocks(&builder->tree, node);
+        summary->has_charged |= clocks.has_charged && builder->view->wall_timed;
+        summary->charged += clocks.charged;
     } else {
         cpu.total = cpu.waiting = 0;
     }

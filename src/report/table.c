@@ -29,13 +29,62 @@ void row_set_histogram(json_t *row, const char *key, const Histogram *histogram)
     json_object_set_new_nocheck(row, key, counts);
 }
 
-void row_set_cpu(json_t *row, const View *view, const CpuTime *cpu) {
+static const char *const MARK_KEYS[] = {"sampled", "lower_bounds"};
+
+static bool is_marked(const json_t *row, Mark mark, const char *key) {
+    size_t index = 0;
+    const json_t *each = NULL;
+    json_array_foreach(json_object_get(row, MARK_KEYS[mark]), index, each) {
+        if (strcmp(json_string_value(each), key) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static json_t *marks_of(json_t *row, Mark mark) {
+    if (!json_object_get(row, MARK_KEYS[mark])) {
+        json_object_set_new_nocheck(row, MARK_KEYS[mark], json_array());
+    }
+    return json_object_get(row, MARK_KEYS[mark]);
+}
+
+void row_mark(json_t *row, Mark mark, const char *key) {
+    if (json_is_number(json_object_get(row, key)) && !is_marked(row, mark, key)) {
+        json_array_append_new(marks_of(row, mark), json_string(key));
+    }
+}
+
+void row_set_evidence(json_t *row, bool estimated, bool has_timed_calls, const Sampled *sampled) {
+    row_set_text(row, "evidence", !estimated ? "timed" : has_timed_calls ? "mixed" : "sampled");
+    row_set_number(row, "samples", sampled->samples.count);
+    row_set_text(row, "state", sampled_state(sampled));
+    marks_of(row, MARK_SAMPLED);
+    marks_of(row, MARK_LOWER_BOUND);
+    if (estimated) {
+        row_mark(row, MARK_SAMPLED, "total_ns");
+        row_mark(row, MARK_SAMPLED, "self_ns");
+    }
+}
+
+void row_set_clocks(json_t *row, const View *view, const Clocks *clocks, const CpuTime *measured) {
+    bool is_measured = measured && measured->calls && !clocks->cpu_sampled;
     if (view->has_cpu) {
-        row_set_number(row, "cpu_calls", cpu->calls);
-        row_set_if_known(row, "cpu_ns", cpu->calls, cpu->total);
-        row_set_if_known(row, "waiting_ns", cpu->calls, cpu->waiting);
-        row_set_if_known(row, "self_cpu_ns", cpu->calls, cpu->self);
-        row_set_if_known(row, "self_waiting_ns", cpu->calls, cpu->waiting_self);
+        row_set_number(row, "cpu_calls", measured ? measured->calls : 0);
+        row_set_if_known(row, "cpu_ns", clocks->has_cpu, clocks->cpu);
+        row_set_if_known(row, "waiting_ns", clocks->has_cpu, clocks->waiting);
+        row_set_if_known(row, "self_cpu_ns", is_measured, is_measured ? measured->self : 0);
+        row_set_if_known(row, "self_waiting_ns", is_measured, is_measured ? measured->waiting_self : 0);
+    }
+    if (view->wall_timed) {
+        row_set_if_known(row, "charged_ns", clocks->has_charged, clocks->charged);
+    }
+    if (clocks->cpu_sampled) {
+        row_mark(row, MARK_SAMPLED, "cpu_ns");
+        row_mark(row, MARK_SAMPLED, "waiting_ns");
+    }
+    if (clocks->charged_sampled || is_marked(row, MARK_SAMPLED, "total_ns")) {
+        row_mark(row, MARK_SAMPLED, "charged_ns");
     }
 }
 
@@ -139,6 +188,11 @@ static void append_csv_row(Table *table, const json_t *row) {
         const json_t *value = json_object_get(row, table->columns.items[i].column.key);
         if (json_is_string(value)) {
             csv_append_text(&table->scratch, span_of(json_string_value(value)));
+        } else if (json_is_array(value)) { /* of keys */
+            for (size_t each = 0; each < json_array_size(value); each++) {
+                buffer_printf(&table->scratch, "%s%s", each ? " " : "",
+                              json_string_value(json_array_get(value, each)));
+            }
         } else if (value && !json_is_null(value)) {
             json_dump_callback(value, append_json_piece, &table->scratch, JSON_FLAGS | JSON_ENCODE_ANY);
         }
@@ -151,11 +205,15 @@ static void append_member(Buffer *out, const json_t *row, const char *key) {
     text_append_printable(out, span_of(text ? text : ""));
 }
 
-static void append_number(Buffer *out, const Column *column, const json_t *value, bool estimated) {
+static void append_number(Buffer *out, const Column *column, const json_t *row) {
+    const json_t *value = json_object_get(row, column->key);
+    bool estimated = column->kind == CELL_TIME && json_is_true(json_object_get(row, "estimated"));
     double real = json_number_value(value);
     uint64_t bits = (uint64_t)json_integer_value(value);
     uint64_t magnitude = real < 0 ? 0 - bits : bits;
-    buffer_text(out, estimated && column->kind == CELL_TIME ? "~" : "");
+    buffer_text(out, is_marked(row, MARK_LOWER_BOUND, column->key)            ? ">="
+                     : estimated || is_marked(row, MARK_SAMPLED, column->key) ? "~"
+                                                                              : "");
     buffer_text(out, real < 0 ? "-" : real > 0 && column->flags & COLUMN_SIGNED ? "+" : "");
     if (column->kind == CELL_PERCENT || column->kind == CELL_RATIO) {
         buffer_printf(out, column->kind == CELL_PERCENT ? "%.1f%%" : "%.1f", real < 0 ? -real : real);
@@ -178,7 +236,7 @@ static void append_text_cell(Buffer *out, const Column *column, const json_t *ro
     } else if (json_is_string(value)) {
         append_member(out, row, column->key);
     } else if (json_is_number(value)) {
-        append_number(out, column, value, json_is_true(json_object_get(row, "estimated")));
+        append_number(out, column, row);
     } else {
         buffer_text(out, value ? "-" : "");
     }

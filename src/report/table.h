@@ -1,10 +1,10 @@
 /* Writes rows as text, CSV, JSON or a section of the page. A row is a JSON object, and the columns say which
- * members the other formats show. Null means unknown. Two members are not columns: in text, "heading" is a
- * line above the row or an array of them, and "estimated" marks its times with a tilde. */
+ * members the other formats show. Null means unknown. In text, "heading" is a line above the row or an array
+ * of them, and "estimated" marks all its times with a tilde. */
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
 
-#include "report/view.h"
+#include "report/sampled.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_PAGE } Format;
 
@@ -77,8 +77,14 @@ void row_set_if_known(json_t *row, const char *key, bool known, uint64_t value);
 /* NULL is unknown. */
 void row_set_text(json_t *row, const char *key, const char *text);
 void row_set_histogram(json_t *row, const char *key, const Histogram *histogram);
-/* Both clocks, as far as the view has them. */
-void row_set_cpu(json_t *row, const View *view, const CpuTime *cpu);
+
+/* Lists a member of the row in its array "sampled" or "lower_bounds". Text puts ~ or >= before it. */
+typedef enum { MARK_SAMPLED, MARK_LOWER_BOUND } Mark;
+void row_mark(json_t *row, Mark mark, const char *key);
+/* Says what the row rests on. */
+void row_set_evidence(json_t *row, bool estimated, bool has_timed_calls, const Sampled *sampled);
+/* The clocks that the view has. `measured` divides the self time, and may be NULL. */
+void row_set_clocks(json_t *row, const View *view, const Clocks *clocks, const CpuTime *measured);
 
 /* Appends a CSV field that is text to a spreadsheet and to a terminal. */
 void csv_append_text(Buffer *out, Span text);

@@ -1,5 +1,6 @@
 #include "report/tree.h"
 
+#include "report/estimate.h"
 #include "report/units.h"
 
 static const Column COLUMNS[] = {
@@ -12,6 +13,11 @@ static const Column COLUMNS[] = {
     {"calls", "CALLS", CELL_COUNT, 0},
     {"errors", "ERRORS", CELL_COUNT, COLUMN_OPTIONAL},
     {"unfinished", "UNFINISHED", CELL_COUNT, COLUMN_OPTIONAL},
+    {"evidence", NULL, CELL_TEXT, 0},
+    {"samples", NULL, CELL_COUNT, 0},
+    {"state", NULL, CELL_TEXT, 0},
+    {"sampled", NULL, CELL_TEXT, 0},
+    {"lower_bounds", NULL, CELL_TEXT, 0},
     {"depth", NULL, CELL_COUNT, 0},
     {"id", NULL, CELL_TEXT, 0},
     {"method", "METHOD", CELL_TREE, 0},
@@ -38,54 +44,58 @@ void tree_explain_pruning(View *view, Pruning pruning, uint64_t pruned) {
     }
 }
 
-static bool is_recursive(const Node *nodes, const Node *node) {
-    for (uint32_t outer = node->parent; outer; outer = nodes[outer].parent) {
-        if (nodes[outer].method == node->method) {
+/* Untraced methods may also lie between traced ones. */
+static bool selects_frames(const View *view) {
+    VEC_EACH(Method *const, method, &view->trace->methods) {
+        if (view->selected && view->selected[(*method)->index] && (*method)->is_frame) {
             return true;
         }
     }
     return false;
 }
 
-/* Adds a node's figures along the way up through its callers. A recursive call is followed only as far as the
- * call that it is inside of, which has its total. */
-static void add_callers(CallTree *callers, const Node *nodes, const Node *callee) {
-    bool recursive = is_recursive(nodes, callee);
-    CpuTime cpu = callee->cpu;
-    if (recursive) {
-        cpu.total = cpu.waiting = 0;
+/* Adds a node's figures along the way up through its callers. A repeat is followed only as far as the call
+ * that it is inside of, which has its total. */
+static void add_callers(CallTree *callers, const CallTree *whole, const Node *callee) {
+    const Node *nodes = whole->nodes.items;
+    Node figures = *callee;
+    if (callee->repeat) {
+        figures.total = figures.cpu.total = figures.cpu.waiting = 0;
+        figures.sampled = (Sampled){0};
     }
+    callers->nodes.items[0].total += figures.total;
     uint32_t place = 0;
     for (const Node *step = callee; step != nodes; step = &nodes[step->parent]) {
-        place = call_tree_child(callers, place, step->method);
+        place = call_tree_step(callers, place, step->method);
         Node *sum = &callers->nodes.items[place];
+        sum->estimated |= callee->estimated;
+        sum->self_estimated |= callee->self_estimated;
         sum->calls += callee->calls;
         sum->errors += callee->errors;
         sum->unfinished += callee->unfinished;
-        sum->total += recursive ? 0 : callee->total;
-        sum->self += callee->self;
-        cpu_time_add(&sum->cpu, &cpu);
-        if (step != callee && step->method == callee->method) {
+        sum->total += figures.total;
+        sum->self += callee->self + callee->in_frames;
+        cpu_time_add(&sum->cpu, &figures.cpu);
+        sampled_add(&sum->sampled, &figures.sampled);
+        if ((step != callee && step->method == callee->method) || sum->method == whole->view->trace->rest) {
             break;
         }
     }
 }
 
 static void build_callers(CallTree *callers, View *view) {
-    CallTree whole;
-    call_tree_init(&whole, view);
-    view_replay(view, &(Consumer){.enter = call_tree_enter, .leave = call_tree_leave, .context = &whole});
-    call_tree_link(&whole, ORDER_BY_FIRST_CALL);
     /* A row here is about the callee, so the caller's place in a .walltime list says nothing. */
     view->wall_timed = NULL;
+    CallTree whole;
+    estimate_build(&whole, view, (TreeShape){.all_frames = selects_frames(view)});
     call_tree_init(callers, view);
     for (size_t i = 1; i < whole.nodes.count; i++) {
         if (view_selects(view, whole.nodes.items[i].method)) {
-            add_callers(callers, whole.nodes.items, &whole.nodes.items[i]);
+            add_callers(callers, &whole, &whole.nodes.items[i]);
         }
     }
-    call_tree_link(callers, ORDER_BY_TOTAL);
     call_tree_finish(&whole);
+    call_tree_order(callers, ORDER_BY_TOTAL);
 }
 
 void tree_write(View *view, bool callers, Pruning pruning, Output output) {
@@ -93,7 +103,7 @@ void tree_write(View *view, bool callers, Pruning pruning, Output output) {
     if (callers) {
         build_callers(&tree, view);
     } else {
-        call_tree_build(&tree, view);
+        estimate_build(&tree, view, (TreeShape){view->selected, selects_frames(view)});
     }
     Table table;
     table_begin(&table, view, output, "nodes", COLUMNS, COUNT_OF(COLUMNS));

@@ -11,6 +11,7 @@ void view_init(View *view, const Trace *trace) {
         view->has_cpu = view->has_cpu || (*method)->totals.cpu.calls;
         view->has_requests |= method_has(*method, TRAIT_ROOT);
     }
+    view->has_samples = trace->stack_frames.count > 1;
     VEC_EACH(Run *const, run, &trace->runs) {
         view->has_cpu = view->has_cpu || (*run)->wants_cpu;
     }

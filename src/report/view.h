@@ -19,9 +19,11 @@ typedef struct {
     uint64_t from, to;  /* as in Scope */
     bool *selected;     /* by method; NULL for all */
     bool *wall_timed;   /* by method; NULL without a .walltime list */
+    bool charges_io;    /* that list stands for all file and socket I/O */
 
     bool has_requests;
-    bool has_cpu; /* CPU time was recorded, or asked for */
+    bool has_samples; /* and they are wanted */
+    bool has_cpu;     /* CPU time was recorded, or asked for */
     VEC(Note) notes;
     json_t *noted;     /* the set of their texts: each of thousands of runs may add one */
     bool reads_events; /* the result depends on the events that remain */
@@ -42,6 +44,10 @@ void view_apply_default_wall_time(View *view);
 
 static inline bool view_selects(const View *view, const Method *method) {
     return !view->selected || view->selected[method->index];
+}
+
+static inline bool view_is_wall_timed(const View *view, const Method *method) {
+    return view->wall_timed && view->wall_timed[method->index];
 }
 
 /* What tells threads apart, for use as a hash key. */

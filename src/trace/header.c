@@ -25,6 +25,7 @@ static bool parse(Span bytes, const char *path, TraceHeader *header, Error *erro
     if (bytes.size < TRACE_HEADER_SIZE) {
         return ERROR_SET(error, "%s is cut off within its header", path);
     }
+    header->version = version;
     uint64_t control = cursor_le64(&cursor);
     header->control = (Control){control & CONTROL_WORD_LEVEL, (control & CONTROL_WORD_CPU) != 0,
                                 (control & CONTROL_WORD_ADAPTIVE) != 0,
@@ -33,6 +34,14 @@ static bool parse(Span bytes, const char *path, TraceHeader *header, Error *erro
     header->start_ms = cursor_le64(&cursor);
     header->clock_start = cursor_le64(&cursor);
     header->process_id = cursor_le64(&cursor);
+    header->sample_interval = cursor_le64(&cursor);
+    header->costs.call = cursor_le64(&cursor);
+    header->costs.call_inside = cursor_le64(&cursor);
+    header->costs.cpu = cursor_le64(&cursor);
+    cursor = cursor_at(bytes, TRACE_SAMPLING_OFFSET);
+    header->costs.samples = cursor_le64(&cursor);
+    header->costs.sampling = cursor_le64(&cursor);
+    header->costs.paused = cursor_le64(&cursor);
     cursor = cursor_at(bytes, TRACE_COUNTERS_OFFSET);
     header->length = cursor_le64(&cursor);
     header->events_dropped = cursor_le64(&cursor);

@@ -12,11 +12,23 @@ typedef struct {
     uint64_t unknown_bits; /* which a later runtime may use, so a change keeps them */
 } Control;
 
+/* What recording cost, as the runtime measured it. All 0 in format 1. */
 typedef struct {
+    uint64_t call;        /* of one timed call */
+    uint64_t call_inside; /* the part of that within the call's own duration */
+    uint64_t cpu;         /* what prf.cpu adds; half of it lies within the duration */
+    uint64_t samples, sampling;
+    uint64_t paused; /* the time for which the whole JVM stood still */
+} Costs;
+
+typedef struct {
+    uint64_t version;
     Control control;
     uint64_t salt;
     uint64_t start_ms, clock_start;
     uint64_t process_id;
+    uint64_t sample_interval;
+    Costs costs;
     uint64_t length;
     uint64_t events_dropped, dropped_until;
     uint64_t calls_missed;

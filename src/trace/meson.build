@@ -9,6 +9,7 @@ trace = declare_dependency(
       'header.c',
       'locks.c',
       'migration.c',
+      'paths.c',
       'replay.c',
       'request.c',
       'run.c',

@@ -194,7 +194,10 @@ bool trace_add_run(Trace *trace, const char *path, Error *error) {
                  .end = header.start_ms * 1000000U,
                  .clock_start = header.clock_start,
                  .recorders = header.recorders,
-                 .calls_missed = header.calls_missed};
+                 .calls_missed = header.calls_missed,
+                 .has_paths = header.version > TRACE_OLDEST_VERSION,
+                 .sample_interval = header.sample_interval,
+                 .costs = header.costs};
 
     Scan scan = {.run = run, .files = trace->event_files, .descriptor = descriptor, .salt = header.salt};
     bool scanned = true;

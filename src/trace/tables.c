@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "trace/format.h"
 #include "trace/locks.h"
+#include "trace/paths.h"
 
 #include <libdeflate.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     uint64_t id_limit;
     Pass pass;
     bool *defined; /* by ID, also for kinds that we do not know */
+    PathRecords paths;
 } Loader;
 
 static void define(Loader *loader, uint32_t id, Key key) {
@@ -44,6 +46,8 @@ static bool read_key(Loader *loader, uint32_t id, Cursor *record) {
     }
     if (loader->pass == PASS_TRAITS && kind == POINT_KEY_TRAITS_KIND) {
         trace_note_traits(loader->trace, text);
+    } else if (loader->pass == PASS_METHODS && kind == KEY_FRAME) {
+        define(loader, id, (Key){.method = trace_frame(loader->trace, text)});
     } else if (loader->pass == PASS_METHODS) {
         define(loader, id,
                kind == KEY_METHOD ? trace_method(loader->trace, text)
@@ -88,6 +92,12 @@ static bool read_page(Method *method, Cursor *record) {
     return true;
 }
 
+static void read_muting(Method *method, Cursor *record) {
+    cursor_le64(record); /* when it was muted */
+    method->muted = true;
+    method->uncounted |= cursor_le64(record) != 0;
+}
+
 static bool read_record(Loader *loader, unsigned kind, uint32_t id, Cursor *record) {
     if (kind == TABLE_KEY) {
         return read_key(loader, id, record);
@@ -103,6 +113,10 @@ static bool read_record(Loader *loader, unsigned kind, uint32_t id, Cursor *reco
         return read_page(method, record);
     } else if (kind == TABLE_COUNTER && failure) {
         failure->count += cursor_le64(record);
+    } else if (kind == TABLE_MUTING && method) {
+        read_muting(method, record);
+    } else if (kind == TABLE_PATH || kind == TABLE_TALLY || kind == TABLE_STACK_FRAME) {
+        paths_note_record(&loader->paths, kind, id, record);
     } else if (kind == TABLE_LOCK) {
         locks_read_row(loader->trace, loader->run, id, record);
     } else if (kind == TABLE_CONTENTION) {
@@ -128,7 +142,8 @@ static bool read_block(Loader *loader, Span block) {
 }
 
 void tables_load(Trace *trace, Run *run, const Span *blocks, size_t count, uint64_t id_limit) {
-    Loader loader = {trace, run, id_limit, PASS_TRAITS, memory_zeroed(id_limit, sizeof(bool))};
+    Loader loader = {
+        .trace = trace, .run = run, .id_limit = id_limit, .defined = memory_zeroed(id_limit, sizeof(bool))};
     define(&loader, KEY_ID_OTHER_METHOD, (Key){.method = trace->other});
     define(&loader, KEY_ID_OTHER_FAILURE, (Key){.failure = trace->other_failure});
     for (; loader.pass < PASS_COUNT; loader.pass++) {
@@ -136,6 +151,10 @@ void tables_load(Trace *trace, Run *run, const Span *blocks, size_t count, uint6
             bool sound = read_block(&loader, blocks[i]);
             run->blocks_damaged += !sound && loader.pass == PASS_TOTALS;
         }
+    }
+    /* A live run may have written a parent into a block that had been read already. */
+    if (!paths_merge(trace, run, &loader.paths) && !run->live && !run->blocks_damaged) {
+        run->blocks_damaged = 1;
     }
     free(loader.defined);
 }

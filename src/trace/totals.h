@@ -55,4 +55,10 @@ static inline uint64_t time_max(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
+/* The part of `amount` that `part` is of `whole`, and at most all of it. */
+static inline uint64_t time_share(uint64_t amount, uint64_t part, uint64_t whole) {
+    double share = part < whole ? (double)amount * ((double)part / (double)whole) : (double)amount;
+    return share < (double)amount ? (uint64_t)share : amount;
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/java_name.h"
 #include "base/text.h"
 #include "trace/migration.h"
+#include "trace/paths.h"
 
 /* A method, a failure or a point's traits by its identity, whose first byte says which. */
 typedef struct Name {
@@ -169,6 +170,28 @@ Key trace_method(Trace *trace, Span probe) {
     return (Key){.method = name->entry};
 }
 
+Method *trace_frame(Trace *trace, Span name) {
+    Name *known = find_named(trace, 'S', &name, 1);
+    if (!known->entry) {
+        Method *method = known->entry = add_method(trace, trace_text(trace, name));
+        Span class = span_slice(name, 0, span_find_last(name, '.'));
+        size_t dot = span_find_last(class, '.');
+        method->package = trace_text(trace, span_slice(class, 0, dot < class.size ? dot : 0));
+        method->class_name = trace_text(trace, class);
+        method->method_name = trace_text(trace, span_after_last(name, '.'));
+        method->is_frame = true;
+    }
+    return known->entry;
+}
+
+Method *trace_frame_of(Trace *trace, const Method *method) {
+    Buffer name = {0};
+    buffer_printf(&name, "%s.%s", method->class_name, method->method_name);
+    Method *frame = trace_frame(trace, buffer_span(&name));
+    buffer_finish(&name);
+    return frame;
+}
+
 Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const Method *stopper) {
     Buffer identity = {0};
     buffer_u8(&identity, 'F');
@@ -193,6 +216,8 @@ void trace_init(Trace *trace) {
     trace->other = add_method(trace, "(other)");
     trace->unknown = add_method(trace, "(unknown)");
     trace->hidden = add_method(trace, "(short calls)");
+    trace->rest = add_method(trace, "(rest)");
+    trace->pause = add_method(trace, "(JVM pause)");
     trace->other_failure = trace_failure(trace, span_of("(other)"), trace->other, trace->other);
 }
 
@@ -201,6 +226,7 @@ void trace_finish(Trace *trace) {
         Run *run = *each;
         VEC_FINISH(&run->blocks);
         VEC_FINISH(&run->keys);
+        VEC_FINISH(&run->stack_frame_ids);
     }
     VEC_EACH(Method *, method, &trace->methods) {
         totals_finish(&(*method)->totals);
@@ -208,6 +234,7 @@ void trace_finish(Trace *trace) {
     if (trace->event_files) {
         event_files_finish(trace->event_files);
     }
+    paths_finish(trace);
     HASH_CLEAR(hh, trace->names);
     VEC_FINISH(&trace->runs);
     VEC_FINISH(&trace->methods);

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "runtime_contract.h"
 #include "trace/event_files.h"
+#include "trace/header.h"
 #include "trace/totals.h"
 
 /* A traced method with its ID, event ID and level. Runs that agree on all of them share it. A point of a
@@ -22,6 +23,9 @@ typedef struct {
     unsigned traits;  /* of a point: TRAIT_ bits */
     const char *text; /* of a layer: the endpoint, SQL, class or name; otherwise empty */
     Totals totals;    /* of its finished calls */
+    bool is_frame;    /* it was only seen in samples, which tell no descriptor */
+    bool muted;       /* in some run; its times are only those of the calls that were timed */
+    bool uncounted;   /* it was muted without being counted, so its calls and errors are lower bounds */
 } Method;
 
 /* The exceptions of one class that began in one method and got no further than another. */
@@ -61,6 +65,9 @@ typedef struct {
     uint64_t recorders;
     uint64_t events_dropped, dropped_until;
     uint64_t calls_missed;
+    bool has_paths;           /* it is not in format 1 */
+    uint64_t sample_interval; /* 0 for off */
+    Costs costs;
     uint64_t bytes_missing;  /* from the end of the file */
     uint64_t blocks_damaged; /* a replay may find more */
 
@@ -68,6 +75,7 @@ typedef struct {
     uint64_t copy_offset; /* of a live run: where the copy of its events begins, which holds still */
     VEC(Block) blocks;    /* by lane and number */
     VEC(Key) keys;
+    VEC(struct StackFrameId) stack_frame_ids;
 } Run;
 
 typedef struct {
@@ -75,14 +83,19 @@ typedef struct {
     VEC(Method *) methods;
     VEC(Failure *) failures;
     VEC(struct Lock *) locks; /* in the arena */
-    Method *other;            /* what found no room in the runtime's tables */
-    Method *unknown;          /* what damage or dropped events left without a name */
-    Method *hidden;           /* for views, to stand for the calls that left no events */
+    VEC(struct Path) paths;
+    VEC(struct StackFrame) stack_frames;
+    Method *other;   /* what found no room in the runtime's tables */
+    Method *unknown; /* what damage or dropped events left without a name */
+    Method *hidden;  /* for views, to stand for the calls that left no events */
+    Method *rest;    /* for the paths and frames that found no room in a tree */
+    Method *pause;   /* for the time in which the whole JVM stood still */
     Failure *other_failure;
     EventFiles *event_files;
 
     Arena arena;
     struct Name *names;
+    struct Branch *branches;
 } Trace;
 
 void trace_init(Trace *trace);
@@ -96,6 +109,10 @@ void trace_finish(Trace *trace);
 void trace_note_traits(Trace *trace, Span text);
 /* Find or add a key. `probe` is the description that the rewriter gave it. */
 Key trace_method(Trace *trace, Span probe);
+/* `name` is as in java.util.HashMap.get. */
+Method *trace_frame(Trace *trace, Span name);
+/* The frame that a sample would name, if the method were not traced. */
+Method *trace_frame_of(Trace *trace, const Method *method);
 Failure *trace_failure(Trace *trace, Span exception, const Method *origin, const Method *stopper);
 /* Appends text from a trace as valid UTF-8 without a NUL. */
 void trace_append_text(Buffer *out, Span text);

@@ -17,16 +17,16 @@ def slices(run, *arguments):
 
 
 def self_times(events):
-    """Nests the events by their times alone, as a viewer does."""
+    """Nests the events by their times alone, as a viewer does, and folds direct recursion."""
     times, stack = collections.Counter(), []
     for event in sorted(events, key=lambda event: (event["tid"], event["ts"])):
         while stack and (stack[-1]["tid"] != event["tid"] or stack[-1]["end"] <= event["ts"]):
             stack.pop()
-        path = tuple(outer["name"] for outer in stack)
+        path = tuple(dict.fromkeys(outer["name"] for outer in stack))
         if stack:
             assert event["ts"] + event["dur"] <= stack[-1]["end"]
             times[path] -= event["dur"] * 1000
-        times[(*path, event["name"])] += event["dur"] * 1000
+        times[tuple(dict.fromkeys((*path, event["name"])))] += event["dur"] * 1000
         stack.append({**event, "end": event["ts"] + event["dur"]})
     return times
 

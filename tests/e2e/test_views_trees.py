@@ -1,18 +1,22 @@
 """prftrace tree, slow and errors."""
 
+import pytest
 from recordings import (
     CHECK,
     COMPUTE,
     CPU,
     DESCEND,
+    DIVE,
     FETCH,
     GUARD,
+    LEFT,
     LINE,
     NAP,
     PAUSE,
     RELAY,
     REPEAT,
     REQUEST,
+    RIGHT,
     WALL,
 )
 from recordings import overflowing, record, requests, within
@@ -50,7 +54,7 @@ def test_the_tree_has_every_path_with_its_calls_and_times():
         (REQUEST, NAP): 15,
         (REQUEST, COMPUTE): 15,
         (REQUEST, COMPUTE, LINE): 15,
-        **{(REQUEST, *[DESCEND] * depth): 15 for depth in range(1, 6)},
+        (REQUEST, DESCEND): 75,
         (REQUEST, LINE): 300,
         (REQUEST, GUARD): 15,
         (REQUEST, GUARD, RELAY): 15,
@@ -79,7 +83,7 @@ def test_callers():
         (LINE, COMPUTE, REQUEST): 15,
     }
     recursive = tree(run, "--callers", "descend")
-    assert calls(recursive) == {(DESCEND,): 75, (DESCEND, REQUEST): 15, (DESCEND, DESCEND): 60}
+    assert calls(recursive) == {(DESCEND,): 75, (DESCEND, REQUEST): 75}
     assert recursive[(DESCEND,)]["total_ns"] == run.methods()[DESCEND]["total_ns"]
 
 
@@ -96,12 +100,25 @@ def test_text_indents_a_callee_under_its_caller():
     assert [line[title.index("METHOD") :] for line in lines] == [GUARD, "  " + RELAY, "    " + CHECK]
 
 
-def test_a_very_deep_stack():
+@pytest.mark.parametrize("source", [(), ("--from", "0")], ids=["paths", "events"])
+def test_a_very_deep_recursion_is_one_row(source):
     run = record("dive", 20_000)
-    nodes = run.json("tree", "--method", "dive")["nodes"]
-    assert [row["depth"] for row in nodes] == list(range(20_001))
-    assert max(map(len, run.prftrace("slow", "--min", "0").stdout.splitlines())) < 160
-    assert calls(tree(run, "--callers", "dive"))["views.Work.dive(int)", "views.Work.dive(int)"] == 20_000
+    assert calls(tree(run, "--method", "dive", *source)) == {(DIVE,): 20_001}
+    assert calls(tree(run, "--callers", "dive", *source)) == {(DIVE,): 20_001}
+    assert len(run.prftrace("slow", "--min", "0").stdout) < 1000
+    assert len(run.prftrace("export", "--format", "folded", *source).stdout) < 10_000
+
+
+@pytest.mark.parametrize("source", [(), ("--from", "0")], ids=["paths", "events"])
+def test_a_mutual_recursion_is_folded_and_keeps_each_method_s_figures(source):
+    run = record("scatter", adaptive="false")
+    paths = tree(run, "--method", "left", *source)
+    assert set(paths) == {(LEFT,), (LEFT, RIGHT), (LEFT, RIGHT, LEFT)}
+    assert_adds_up(paths)
+    methods = run.methods(*source)
+    assert paths[LEFT, RIGHT]["calls"] == methods[RIGHT]["calls"] == 2**16 - 1
+    assert paths[LEFT, RIGHT]["total_ns"] == methods[RIGHT]["total_ns"]
+    assert paths[(LEFT,)]["self_ns"] + paths[LEFT, RIGHT, LEFT]["self_ns"] == methods[LEFT]["self_ns"]
 
 
 def test_the_events_that_remain_keep_their_callers():
@@ -157,7 +174,7 @@ def test_slow_folds_repeats_and_shows_self_time():
 
 def test_slow_takes_only_the_outermost_call_of_a_recursion():
     rows = requests().json("slow", "-n", "0", "--method", "descend")["calls"]
-    assert [row["depth"] for row in rows] == [0, 1, 2, 3, 4] * 15
+    assert [(row["depth"], row["calls"]) for row in rows] == [(0, 5)] * 15
 
 
 def routes(*arguments):

@@ -1,6 +1,6 @@
 #include "report/page/charts.h"
 
-#include "report/call_tree.h"
+#include "report/estimate.h"
 #include "report/longest.h"
 #include "report/tracks.h"
 #include "report/units.h"
@@ -51,18 +51,17 @@ static uint64_t least_total(const CallTree *tree) {
 }
 
 static json_t *flame_node(const CallTree *tree, const Node *node, Names *names) {
-    uint64_t charged = 0;
-    bool has_charged = tree->view->wall_timed && call_tree_charged(tree, node, &charged);
+    Clocks clocks = call_tree_clocks(tree, node);
     return json_pack("[IIoIIIooo]", (json_int_t)node->depth, names_place(names, node->method),
                      number_if(node->method != tree->view->trace->hidden, node->calls),
                      (json_int_t)node->errors, (json_int_t)node->total, (json_int_t)node->self,
-                     number_if(node->cpu.calls, node->cpu.total),
-                     number_if(node->cpu.calls, node->cpu.waiting), number_if(has_charged, charged));
+                     number_if(clocks.has_cpu, clocks.cpu), number_if(clocks.has_cpu, clocks.waiting),
+                     number_if(tree->view->wall_timed && clocks.has_charged, clocks.charged));
 }
 
 void charts_write_flame(View *view, Output output) {
     CallTree tree;
-    call_tree_build(&tree, view);
+    estimate_build(&tree, view, (TreeShape){.roots = view->selected, .all_frames = true});
     call_tree_explain_cpu(&tree, view);
     uint64_t least = least_total(&tree);
     Names names = names_create(view);

@@ -1,0 +1,81 @@
+/* What a linked tree's nodes say to the reader. */
+#include "report/call_tree.h"
+
+#include "report/table.h"
+#include "report/units.h"
+
+bool call_tree_is_estimated(const CallTree *tree, const Node *node) {
+    return node->estimated || (node->method->muted && tree->view->has_samples);
+}
+
+Clocks call_tree_clocks(const CallTree *tree, const Node *node) {
+    ClockEvidence evidence = {.total = node->total,
+                              .measured = call_tree_is_estimated(tree, node) ? NULL : &node->cpu,
+                              .charged_waiting = node->charged_waiting,
+                              .sampled = &node->sampled,
+                              .listed = view_is_wall_timed(tree->view, node->method)};
+    return sampled_clocks(&evidence);
+}
+
+void call_tree_explain_cpu(const CallTree *tree, View *view) {
+    uint64_t calls = 0;
+    uint64_t cpu_calls = 0;
+    VEC_EACH(const Node, node, &tree->nodes) {
+        calls += node->method == view->trace->rest ? 0 : node->calls;
+        cpu_calls += node->cpu.calls;
+    }
+    view_explain_cpu(view, calls, cpu_calls);
+}
+
+void call_tree_explain_rest(const CallTree *tree, View *view) {
+    uint64_t calls = 0;
+    uint64_t time = 0;
+    VEC_EACH(const Node, node, &tree->nodes) {
+        calls += node->method == view->trace->rest ? node->calls : 0;
+        time += node->method == view->trace->rest ? node->self : 0;
+    }
+    if (calls) {
+        view_note(view, "(rest) stands for %s calls whose paths found no room in the tree, with %s of %s",
+                  units_count(calls).text, units_duration(time).text,
+                  units_duration(tree->nodes.items[0].total).text);
+    }
+}
+
+static void set_evidence(json_t *row, const CallTree *tree, const Node *node) {
+    const Method *method = node->method;
+    bool estimated = call_tree_is_estimated(tree, node);
+    row_set_evidence(row, estimated, node->calls != 0, &node->sampled);
+    if (node->self_estimated) {
+        row_mark(row, MARK_SAMPLED, "self_ns");
+    }
+    /* A path counts only timed calls, also under prf.adaptive=true. */
+    if (node->calls && (method->muted || node->estimated)) {
+        row_mark(row, method->muted ? MARK_LOWER_BOUND : MARK_SAMPLED, "calls");
+        row_mark(row, method->muted ? MARK_LOWER_BOUND : MARK_SAMPLED, "errors");
+    }
+    if (method->muted && !estimated) {
+        row_mark(row, MARK_LOWER_BOUND, "total_ns");
+        row_mark(row, MARK_LOWER_BOUND, "self_ns");
+    }
+}
+
+json_t *call_tree_row(const CallTree *tree, const Node *node) {
+    const Trace *trace = tree->view->trace;
+    bool is_counted =
+        node->method != trace->hidden && node->method != trace->pause && (node->calls || !node->estimated);
+    json_t *row = json_object();
+    row_set_number(row, "depth", node->depth - 1);
+    row_set_text(row, "method", node->method->name);
+    row_set_text(row, "id", node->method->id);
+    row_set_if_known(row, "calls", is_counted, node->calls);
+    row_set_if_known(row, "errors", is_counted || !node->estimated, node->errors);
+    row_set_number(row, "unfinished", node->unfinished);
+    row_set_number(row, "total_ns", node->total);
+    row_set_if_known(row, "self_ns", !node->method->is_frame, node->self + node->in_frames);
+    uint64_t whole = tree->nodes.items[0].total;
+    json_object_set_new(row, "percent", json_real(whole ? 100.0 * (double)node->total / (double)whole : 0));
+    set_evidence(row, tree, node);
+    Clocks clocks = call_tree_clocks(tree, node);
+    row_set_clocks(row, tree->view, &clocks, node->self_estimated ? NULL : &node->cpu);
+    return row;
+}
