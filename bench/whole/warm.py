@@ -19,7 +19,7 @@ from typing import NamedTuple
 from bench.whole import turns
 from bench.whole.program import DEFAULT, JFR_SAMPLER, UNTOUCHED, Case, Program
 
-TITLE = "Warm: ratios to the untouched program, with their quartiles"
+TITLE = "Warm: ratios to the untouched program, with their quartiles († the JIT was still at work)"
 FIRST_COLUMN = "Untouched, ms a round"
 CASES = {
     "default": DEFAULT,
@@ -66,7 +66,8 @@ class Jvm:
                 return Round(int(answer[2]) / 1e9, time.perf_counter(), int(answer[3]) / 1e3)
         raise SystemExit(f"{self.program.workload.title}, {self.case.title}: the JVM ended early")
 
-    def warm_up(self, limit: float) -> None:
+    def warm_up(self, limit: float) -> bool:
+        """Returns whether the JIT came to rest within the limit."""
         start = time.perf_counter()
         rounds = [self.round("gentle")]
         while not is_quiet(rounds) and rounds[-1].ended - start < limit:
@@ -74,9 +75,11 @@ class Jvm:
         if self.program.workload.has_many_threads:
             # This starts the rest of the threads, and compiles the code for contention.
             self.turn(QUIET_SECONDS)
-        state = "warm" if is_quiet(rounds) else "STILL COMPILING"
         seconds = time.perf_counter() - start
-        print(f"{self.program.workload.title}, {self.case.title}: {state}, {seconds:.0f} s", file=sys.stderr)
+        print(
+            f"{self.program.workload.title}, {self.case.title}: {seconds:.0f} s of warm-up", file=sys.stderr
+        )
+        return is_quiet(rounds)
 
     def turn(self, seconds: float) -> float:
         """Returns the mean time of as many rounds as fill the seconds."""
@@ -107,24 +110,23 @@ def write_method_filters(program: Program) -> None:
         (program.folder / f"{name}.options").write_text(f'{repository} "{start},{settings}"\n')
 
 
-def take_turns(
-    program: Program, cases: dict[str, Case], options: argparse.Namespace
-) -> dict[str, list[float]]:
-    times: dict[str, list[float]] = {name: [] for name in cases}
-    with ExitStack() as running:
-        jvms = {}
-        for name, case in cases.items():
-            jvms[name] = Jvm(program, name, case)
-            running.callback(jvms[name].stop)
-            jvms[name].warm_up(options.warm_up)
-        for turn in range(options.turns):
-            for name in turns.order(cases, turn):
-                has_time = sum(times[name]) < options.turns * SECONDS_ALLOWED_A_TURN
-                if turn < FEWEST_TURNS or has_time or cases[name] is UNTOUCHED:
-                    times[name].append(jvms[name].turn(TURN_SECONDS))
+def take_turns(jvms: dict[str, Jvm], count: int) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {name: [] for name in jvms}
+    for turn in range(count):
+        for name in turns.order(jvms, turn):
+            has_time = sum(times[name]) < count * SECONDS_ALLOWED_A_TURN
+            if turn < FEWEST_TURNS or has_time or jvms[name].case is UNTOUCHED:
+                times[name].append(jvms[name].turn(TURN_SECONDS))
     return times
 
 
 def measure(program: Program, cases: dict[str, Case], options: argparse.Namespace) -> list[str]:
     write_method_filters(program)
-    return turns.cells(take_turns(program, {"untouched": UNTOUCHED, **cases}, options), unit=1e-3)
+    jvms, marks = {}, []
+    with ExitStack() as running:
+        for name, case in {"untouched": UNTOUCHED, **cases}.items():
+            jvms[name] = Jvm(program, name, case)
+            running.callback(jvms[name].stop)
+            marks.append("" if jvms[name].warm_up(options.warm_up) else " †")
+        times = take_turns(jvms, options.turns)
+    return [cell + mark for cell, mark in zip(turns.cells(times, unit=1e-3), marks)]

@@ -26,12 +26,12 @@ class Workload(NamedTuple):
 
 WORKLOADS = {
     "h2": Workload("H2", "com.h2database:h2:2.2.224", "Orders", 30),
-    "ecj": Workload("ecj", "org.eclipse.jdt:ecj:3.26.0", "Compile", 3),
+    "ecj": Workload("ecj", "org.eclipse.jdt:ecj:3.26.0", "Compile", 2),
     "checkstyle": Workload(
         "Checkstyle",
         "com.puppycrawl.tools:checkstyle:10.21.4",
         "Audit",
-        4,
+        12,
         folder="org/apache/commons/lang3/concurrent",
         has_libraries=True,
         artifact_for_java_8="com.puppycrawl.tools:checkstyle:9.3",
