@@ -185,12 +185,19 @@ static uint16_t add_pair(Pool *pool, ConstantTag tag, uint16_t first, uint16_t s
     return first && second ? add(pool, encode(pool, tag, first, (Span){rest, sizeof rest})) : 0;
 }
 
+static uint16_t add_member(Pool *pool, ConstantTag tag, MemberRef member) {
+    uint16_t owner = pool_add_text(pool, CONSTANT_CLASS, member.owner);
+    uint16_t name = pool_add_utf8(pool, member.name);
+    uint16_t descriptor = pool_add_utf8(pool, member.descriptor);
+    return add_pair(pool, tag, owner, add_pair(pool, CONSTANT_NAME_AND_TYPE, name, descriptor));
+}
+
+uint16_t pool_add_field(Pool *pool, MemberRef field) {
+    return add_member(pool, CONSTANT_FIELDREF, field);
+}
+
 uint16_t pool_add_method(Pool *pool, MemberRef method) {
-    uint16_t owner = pool_add_text(pool, CONSTANT_CLASS, method.owner);
-    uint16_t name = pool_add_utf8(pool, method.name);
-    uint16_t descriptor = pool_add_utf8(pool, method.descriptor);
-    return add_pair(pool, CONSTANT_METHODREF, owner,
-                    add_pair(pool, CONSTANT_NAME_AND_TYPE, name, descriptor));
+    return add_member(pool, CONSTANT_METHODREF, method);
 }
 
 void pool_truncate(Pool *pool, size_t count) {

@@ -76,6 +76,7 @@ MemberRef pool_handle_target(const Pool *pool, size_t index);
 /* These reuse an equal class or short text. Other texts are seldom there, and slow to index. */
 uint16_t pool_add_utf8(Pool *pool, Span text);
 uint16_t pool_add_text(Pool *pool, ConstantTag tag, Span text);
+uint16_t pool_add_field(Pool *pool, MemberRef field);
 uint16_t pool_add_method(Pool *pool, MemberRef method);
 
 /* Without looking for an equal one, which is much faster for a long text. */

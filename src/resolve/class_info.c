@@ -59,21 +59,25 @@ static const Forward *find_forward(ClassFile *file, const Member *bridge, Arena 
                 : NULL;
 }
 
-static Span find_runtime_class(const Pool *pool, Arena *arena) {
+static void find_runtime_classes(ClassInfo *class, const Pool *pool, Arena *arena) {
     for (size_t i = 1; i < pool->constants.count; i++) {
-        if (pool_tag(pool, i) == CONSTANT_CLASS &&
-            probe_is_runtime_class(pool_text(pool, i, CONSTANT_CLASS))) {
-            return arena_copy(arena, pool_text(pool, i, CONSTANT_CLASS));
+        Span name = pool_tag(pool, i) == CONSTANT_CLASS ? pool_text(pool, i, CONSTANT_CLASS) : (Span){0};
+        if (!name.size || !probe_is_runtime_class(name)) {
+            continue;
+        }
+        if (probe_is_gate_holder(name)) {
+            ARENA_PUSH(arena, &class->gate_holders, arena_copy(arena, name));
+        } else if (!class->runtime_class.size) {
+            class->runtime_class = arena_copy(arena, name);
         }
     }
-    return (Span){0};
 }
 
 static void read_marker(ClassInfo *class, const ClassFile *file, Arena *arena) {
     const Attribute *marker = attributes_find(&file->attributes, &file->pool, MARKER_ATTRIBUTE);
     class->marker = marker ? marker_read(marker->body, file->methods.count, arena) : NULL;
     class->has_unknown_marker = marker && !class->marker;
-    class->runtime_class = find_runtime_class(&file->pool, arena);
+    find_runtime_classes(class, &file->pool, arena);
 }
 
 static bool is_wanted(const ClassInfo *class, const Pool *pool, size_t constant, const ClassNeeds *needs) {

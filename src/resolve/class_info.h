@@ -47,6 +47,7 @@ typedef struct ClassInfo {
     const Marker *marker;    /* if it got probes from us */
     bool has_unknown_marker; /* one that is damaged, or of another version */
     Span runtime_class;      /* of the runtime, if it refers to one; a shading tool may have renamed it */
+    VEC(Span) gate_holders;  /* that its probes use */
 } ClassInfo;
 
 /* What to keep beyond names and flags. */

@@ -1,7 +1,7 @@
 #include "resolve/marker.h"
 
 /* Raise it when the probes' calls or descriptions change, so that older output is refused. */
-enum { MARKER_VERSION = 1 };
+enum { MARKER_VERSION = 2 };
 
 static Span read_text(Cursor *cursor, Arena *arena) {
     return arena_copy(arena, cursor_take(cursor, cursor_be16(cursor)));

@@ -48,8 +48,16 @@ static bool prepare(ClassFile *file, Attribute *marker, Error *error) {
     return known_format_check(file, error);
 }
 
+static const uint16_t *count_namesakes(const ClassFile *file, Arena *arena) {
+    uint16_t *counts = ARENA_NEW(arena, uint16_t, file->pool.constants.count);
+    VEC_EACH(const Member, method, &file->methods) {
+        counts[method->name < file->pool.constants.count ? method->name : 0]++;
+    }
+    return counts;
+}
+
 bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassPlan *plan, Span runtime_class,
-                   ClassOutcome *outcome, Error *error) {
+                   Gate first_gate, ClassOutcome *outcome, Error *error) {
     arena_reset(&rewriter->scratch);
     rewriter->class_bytes.size = 0;
     ClassFile file;
@@ -63,6 +71,8 @@ bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassPlan *plan, S
         .plan = plan,
         .file = &file,
         .calls = {.pool = &file.pool, .class_name = runtime_class},
+        .gate = first_gate,
+        .namesakes = count_namesakes(&file, &rewriter->scratch),
         .obstacle = prepare(&file, &marker, &obstacle) ? NULL : obstacle.text,
         .code_arena = &rewriter->code_arena,
         .scratch = &rewriter->text,

@@ -4,6 +4,7 @@
 #define REWRITE_CLASS_REWRITE_H
 
 #include "resolve/class_plan.h"
+#include "rewrite/gates.h"
 
 /* One thread's working memory. A zeroed one is ready. */
 typedef struct {
@@ -15,8 +16,9 @@ typedef struct {
 
 void class_rewriter_finish(ClassRewriter *rewriter);
 
-/* The probes call `runtime_class`. Fails only if `bytes` are not those that the plan was made for. */
+/* The probes call `runtime_class`, and the rules' have the gates from `first_gate` on. Fails only if `bytes`
+ * are not those that the plan was made for. */
 bool class_rewrite(ClassRewriter *rewriter, Span bytes, const ClassPlan *plan, Span runtime_class,
-                   ClassOutcome *outcome, Error *error);
+                   Gate first_gate, ClassOutcome *outcome, Error *error);
 
 #endif

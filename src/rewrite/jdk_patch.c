@@ -91,7 +91,8 @@ static bool add_first_class(Maker *maker, Span bytes, Error *error) {
 static bool add_probed_class(Maker *maker, const JdkClass *class, Error *error) {
     ClassOutcome outcome = {0};
     Span name = class->plan.info->name;
-    if (!class_rewrite(&maker->rewriter, class->bytes, &class->plan, span_of(PROBES), &outcome, error)) {
+    if (!class_rewrite(&maker->rewriter, class->bytes, &class->plan, span_of(PROBES), (Gate){0}, &outcome,
+                       error)) {
         return false;
     }
     if (outcome.remarks.count) {

@@ -22,6 +22,7 @@ rewrite = declare_dependency(
       'constructor.c',
       'copy_package.c',
       'earlier_probes.c',
+      'gates.c',
       'jar_index.c',
       'jdk_patch.c',
       'layer_probes.c',

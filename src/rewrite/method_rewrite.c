@@ -67,7 +67,13 @@ static bool rewrite(MethodRewriter *rewriter, size_t index, MethodOutcome *outco
         return ERROR_SET(error, "%s", rewriter->obstacle);
     }
 
-    Weaver weaver = {&code, method, plan, &rewriter->calls, .text = rewriter->scratch};
+    Weaver weaver = {&code,
+                     method,
+                     plan,
+                     &rewriter->calls,
+                     .text = rewriter->scratch,
+                     .gate = rewriter->gate,
+                     .is_overloaded = method->name.size && rewriter->namesakes[member->name] > 1};
     if (!weave(&weaver, &sites, &outcome->points, error)) {
         return false;
     }
@@ -92,10 +98,11 @@ bool method_rewrite(MethodRewriter *rewriter, size_t index, MethodOutcome *outco
     Pool *pool = &rewriter->file->pool;
     size_t constant_count = pool->constants.count;
     RuntimeCalls calls = rewriter->calls;
-    if (rewrite(rewriter, index, outcome, error)) {
-        return true;
+    bool is_done = rewrite(rewriter, index, outcome, error);
+    if (!is_done) {
+        pool_truncate(pool, constant_count);
+        rewriter->calls = calls;
     }
-    pool_truncate(pool, constant_count);
-    rewriter->calls = calls;
-    return false;
+    rewriter->gate.number += rewriter->plan->methods[index].rule != NULL;
+    return is_done;
 }

@@ -3,6 +3,7 @@
 #define REWRITE_METHOD_REWRITE_H
 
 #include "resolve/class_plan.h"
+#include "rewrite/gates.h"
 #include "rewrite/runtime_calls.h"
 
 /* What the methods of one class share. */
@@ -10,8 +11,10 @@ typedef struct {
     const ClassPlan *plan;
     ClassFile *file;
     RuntimeCalls calls;
-    const char *obstacle; /* why no method of the class may change, or NULL */
-    Arena *code_arena;    /* each method begins it anew, so that it stays in the cache */
+    Gate gate;                 /* of the next method that has a rule */
+    const uint16_t *namesakes; /* how many methods have each constant for their name */
+    const char *obstacle;      /* why no method of the class may change, or NULL */
+    Arena *code_arena;         /* each method begins it anew, so that it stays in the cache */
     Buffer *scratch;
 } MethodRewriter;
 

@@ -63,17 +63,6 @@ static RuntimeHome *find_home(Placement *placement, KeyedHome **table, const Inp
     return &keyed->home;
 }
 
-static void note_earlier_copy(Placement *placement, RuntimeHome *home, Span runtime_class) {
-    VEC_EACH(const Span, known, &home->earlier_runtime_classes) {
-        if (span_equal(*known, runtime_class)) {
-            return;
-        }
-    }
-    if (probe_is_copy_of_runtime(runtime_class)) {
-        ARENA_PUSH(&placement->arena, &home->earlier_runtime_classes, runtime_class);
-    }
-}
-
 static RuntimeHome *take_in(Placement *placement, KeyedHome **table, const InputClass *class, unsigned uses,
                             Buffer *scratch) {
     const ClassInfo *info = class->info;
@@ -81,8 +70,9 @@ static RuntimeHome *take_in(Placement *placement, KeyedHome **table, const Input
     bool is_loadable = find_folder(class, scratch, &folder);
     RuntimeHome *home = find_home(placement, table, class, folder, scratch);
     home->uses |= uses;
+    home->takes_no_class |= class->archive->kind == ARCHIVE_CLASS || placement_is_inside_package(class);
     if (info->marker) {
-        note_earlier_copy(placement, home, info->runtime_class);
+        ARENA_PUSH(&placement->arena, &home->marked, info);
     }
     if (class->archive == home->archive && info->access & ACC_MODULE) {
         home->is_module = true;
@@ -106,6 +96,19 @@ void placement_init(Placement *placement, const Input *input, const Plan *plan) 
     }
     HASH_CLEAR(hh, table);
     buffer_finish(&scratch);
+}
+
+uint32_t placement_take_gates(RuntimeHome *home, const ClassPlan *class) {
+    uint32_t first = home->gates;
+    if (class->targets && !class->info->marker) {
+        const uint32_t digest = class_plan_digest(class);
+        const uint8_t rules[] = {(uint8_t)(digest >> 24), (uint8_t)(digest >> 16), (uint8_t)(digest >> 8),
+                                 (uint8_t)digest};
+        home->gates += (uint32_t) class->targets;
+        home->gate_layout =
+            span_hash_on(span_hash_on(home->gate_layout, class->info->name), (Span){rules, sizeof rules});
+    }
+    return first;
 }
 
 void placement_finish(Placement *placement) {

@@ -15,12 +15,15 @@ typedef struct {
 
 typedef struct {
     Archive *archive;
-    Span root;                         /* empty, or a folder such as WEB-INF/classes/ */
-    unsigned uses;                     /* the RuntimeUse bits of its classes */
-    Span runtime_class;                /* that new probes call */
-    VEC(Span) earlier_runtime_classes; /* that the probes of earlier runs call */
+    Span root;                     /* empty, or a folder such as WEB-INF/classes/ */
+    unsigned uses;                 /* the RuntimeUse bits of its classes */
+    Span runtime_class;            /* that new probes call */
+    Span holders;                  /* of their gates, as in Gate; empty if there can be none */
+    uint32_t gates, gate_layout;   /* how many there are, and a digest of who has them */
+    VEC(const ClassInfo *) marked; /* its classes that got their probes from earlier runs */
     VEC(Resident) residents;
     bool is_module;
+    bool takes_no_class;     /* it is a class file, or a folder inside a package */
     bool is_needed;          /* a class here has probes */
     bool is_changed;         /* by this run */
     bool has_word_list;      /* this run has seen to it */
@@ -37,6 +40,8 @@ typedef struct {
 void placement_init(Placement *placement, const Input *input, const Plan *plan);
 /* Whether the class comes from a folder such as classes/com, rather than classes. */
 bool placement_is_inside_package(const InputClass *class);
+/* Gives the number of the first of the class's gates. */
+uint32_t placement_take_gates(RuntimeHome *home, const ClassPlan *class);
 void placement_finish(Placement *placement);
 
 #endif

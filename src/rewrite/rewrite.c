@@ -17,6 +17,7 @@ typedef struct {
     InputClass *class;
     const ClassPlan *plan;
     RuntimeHome *home;
+    uint32_t first_gate;
     ClassOutcome outcome; /* of this run, or of the one that marked the class */
     bool is_changed;
 } Task;
@@ -28,9 +29,11 @@ typedef struct {
 
 static void list_tasks(Batch *batch, Input *input, const Plan *plan, const Placement *placement) {
     for (size_t i = 0; i < input->classes.count; i++) {
-        if (plan->classes.items[i].uses) {
-            VEC_PUSH(&batch->tasks, (Task){&input->classes.items[i], &plan->classes.items[i],
-                                           .home = placement->of_class[i]});
+        const ClassPlan *class = &plan->classes.items[i];
+        if (class->uses) {
+            RuntimeHome *home = placement->of_class[i];
+            VEC_PUSH(&batch->tasks, (Task){&input->classes.items[i], class, home,
+                                           .first_gate = placement_take_gates(home, class)});
         }
     }
 }
@@ -50,8 +53,9 @@ static bool run_task(void *context, size_t item, unsigned worker_index, Error *e
         !archive_read(class->archive, class->entry, &worker->codec, &worker->storage, &bytes, error)) {
         return false;
     }
-    if (!class_rewrite(&worker->rewriter, bytes, task->plan, task->home->runtime_class, &task->outcome,
-                       error)) {
+    Gate first_gate = {task->home->holders, task->first_gate};
+    if (!class_rewrite(&worker->rewriter, bytes, task->plan, task->home->runtime_class, first_gate,
+                       &task->outcome, error)) {
         return archive_error_at(class->archive, class->entry, error);
     }
     task->is_changed = worker->rewriter.class_bytes.size > 0;
@@ -159,7 +163,7 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
     list_tasks(&batch, input, plan, &placement);
     Codec *codec = &batch.workers[0].codec;
     bool done = earlier_probes_match_plan(input, plan, request->embeds_runtime, error) &&
-                (!request->embeds_runtime || runtime_install_name_copies(&placement, input, codec, error)) &&
+                runtime_install_name(&placement, input, request->embeds_runtime, codec, error) &&
                 workers_run(workers, "Rewriting class", batch.tasks.count, run_task, &batch, error) &&
                 earlier_probes_were_complete(input, error);
     for (size_t i = 0; done && i < batch.tasks.count; i++) {
@@ -171,7 +175,7 @@ bool rewrite_input(RewriteResult *result, Input *input, const Plan *plan, const 
     if (done && !request->embeds_runtime) {
         report_modules(&placement, findings);
     }
-    done = done && (!request->embeds_runtime || runtime_install_copies(&placement, input, codec, error));
+    done = done && runtime_install(&placement, input, request->embeds_runtime, codec, error);
     if (done) {
         word_lists_install(input, plan, &placement, codec);
     }

@@ -6,6 +6,8 @@
 
 typedef enum {
     CALL_ENTER,    /* description -> call */
+    CALL_PASS,     /* gate, description -> call */
+    CALL_MISS,     /* exception -> call */
     CALL_EXIT,     /* call, line -> */
     CALL_FAIL,     /* exception, call -> */
     CALL_DELEGATE, /* call, constructor -> */

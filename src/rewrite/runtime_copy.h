@@ -12,8 +12,13 @@ Span runtime_jar(void);
  * the copy's content, so two JARs that share a package hide no different copy from each other. */
 Span runtime_copy_name(Span package, unsigned uses, Arena *arena);
 
+/* The class that encloses a class of a copy, or a holder of gates. */
+Span runtime_copy_encloser(Span name);
+
 bool runtime_copy_is_present(const RuntimeHome *home, Span runtime_class);
 bool runtime_copy_install(const RuntimeHome *home, Span runtime_class, Codec *codec, Error *error);
+void runtime_copy_install_holder(const RuntimeHome *home, Span name, size_t gates, Span runtime_class,
+                                 Codec *codec);
 
 typedef struct {
     const char *old;

@@ -7,6 +7,7 @@
 #define REWRITE_WEAVER_H
 
 #include "resolve/class_plan.h"
+#include "rewrite/gates.h"
 #include "rewrite/runtime_calls.h"
 
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     const MethodPlan *plan;
     RuntimeCalls *calls;
     Buffer *text; /* for putting a description together */
+    Gate gate;    /* for a rule's probe */
+    bool is_overloaded;
 
     Emitter at;
     uint32_t free_slot; /* the first local that neither the method nor a probe in hand uses */

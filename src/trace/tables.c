@@ -117,6 +117,8 @@ static bool read_record(Loader *loader, unsigned kind, uint32_t id, Cursor *reco
         read_muting(method, record);
     } else if (kind == TABLE_PATH || kind == TABLE_TALLY || kind == TABLE_STACK_FRAME) {
         paths_note_record(&loader->paths, kind, id, record);
+    } else if (kind == TABLE_COUNTER && method) {
+        method->totals.calls += cursor_le64(record);
     } else if (kind == TABLE_LOCK) {
         locks_read_row(loader->trace, loader->run, id, record);
     } else if (kind == TABLE_CONTENTION) {

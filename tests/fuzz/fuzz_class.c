@@ -69,7 +69,8 @@ static void add_probes(ClassFile *file, Span bytes, Arena *arena) {
     Error error;
     ClassRewriter rewriter = {0};
     ClassOutcome outcome = {0};
-    REQUIRE(class_rewrite(&rewriter, bytes, &plan, span_of("prfruntime/v1/Prf"), &outcome, &error));
+    REQUIRE(class_rewrite(&rewriter, bytes, &plan, span_of("prfruntime/v1/Prf"),
+                          (Gate){span_of("prfruntime$$0$0"), 60}, &outcome, &error));
     if (rewriter.class_bytes.size && !info->marker && !info->has_unknown_marker) {
         ClassFile rewritten;
         REQUIRE(class_file_read(&rewritten, buffer_span(&rewriter.class_bytes), arena, &error));

@@ -65,7 +65,8 @@ static const LockCall *lock_row(const char *name) {
 static bool rewrite(void) {
     outcome = (ClassOutcome){0};
     class_plan_summarize(&plan, "locks,web");
-    cr_assert(class_rewrite(&rewriter, sample_bytes(&file), &plan, span_of(RUNTIME), &outcome, &error));
+    cr_assert(
+        class_rewrite(&rewriter, sample_bytes(&file), &plan, span_of(RUNTIME), (Gate){0}, &outcome, &error));
     return rewriter.class_bytes.size &&
            class_file_read(&result, buffer_span(&rewriter.class_bytes), &arena, &error);
 }
@@ -326,5 +327,6 @@ Test(failures, a_class_with_no_room_for_its_marker_gets_no_probe) {
 Test(failures, other_bytes_than_those_planned_for_are_an_error) {
     begin_plan();
     sample_method(&file, 0, "a()V", CODE(OP_RETURN));
-    cr_expect_not(class_rewrite(&rewriter, sample_bytes(&file), &plan, span_of(RUNTIME), &outcome, &error));
+    cr_expect_not(
+        class_rewrite(&rewriter, sample_bytes(&file), &plan, span_of(RUNTIME), (Gate){0}, &outcome, &error));
 }

@@ -1,26 +1,22 @@
 package prfbuild;
 
-import java.io.ByteArrayOutputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
 import prfruntime.contract.Part;
 
 /**
- * Packs each part of the runtime into a text that a class can hold as a constant, for {@code PartLoader}.
+ * Packs each part of the runtime into a text that a class can hold as a constant, for {@code PackedParts}.
  *
- * <p>A part is a count, and then a name, a size and a class file for each class that it uses. A class of the
- * JDK has the size 0, and is listed only to be initialized before a probe needs it. All of that is deflated
- * as one stream, which is a third smaller than deflating each class, and written as characters of seven bits.
+ * <p>A part is the sections of {@link Sections}, deflated as one stream and written as characters of seven
+ * bits. A class of the JDK has no bytes, and is listed only to be initialized before a probe needs it.
  */
 final class PartPacker {
     private static final String BRIDGE = "prfruntime.bridge.Bridge";
@@ -55,18 +51,11 @@ final class PartPacker {
     }
 
     private String pack(Collection<String> names) throws IOException {
-        ByteArrayOutputStream deflated = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(
-                 new DeflaterOutputStream(deflated, new Deflater(Deflater.BEST_COMPRESSION)))) {
-            out.writeInt(names.size());
-            for (String name : names) {
-                byte[] classFile = name.startsWith("java.") ? new byte[0] : classes.read(name, Map.of());
-                out.writeUTF(name);
-                out.writeInt(classFile.length);
-                out.write(classFile);
-            }
+        Map<String, byte[]> files = new LinkedHashMap<>();
+        for (String name : names) {
+            files.put(name, name.startsWith("java.") ? new byte[0] : classes.read(name, Map.of()));
         }
-        return septetsOf(deflated.toByteArray());
+        return septetsOf(new Sections(files).deflate());
     }
 
     /**

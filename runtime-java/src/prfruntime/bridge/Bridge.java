@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import prfruntime.call.Recorder;
+import prfruntime.call.Watcher;
 import prfruntime.contract.Part;
+import prfruntime.sample.Sampler;
 import prfruntime.util.Warning;
 
 /**
@@ -27,7 +30,16 @@ public final class Bridge implements Function<String, Map<String, Object>> {
         try {
             if (part.equals(Part.CORE)) {
                 recorder = Recorder.start();
-                return recorder == null ? new HashMap<>() : CallOperations.of(recorder);
+                if (recorder == null) {
+                    return new HashMap<>();
+                }
+                recorder.watcher.observers = new Supplier<Watcher.Observer>() {
+                    @Override
+                    public Watcher.Observer get() {
+                        return Sampler.of(recorder);
+                    }
+                };
+                return CallOperations.of(recorder);
             }
             if (part.equals(Part.LAYER)) {
                 consequence = "the layers are off";

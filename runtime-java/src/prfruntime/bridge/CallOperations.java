@@ -3,11 +3,12 @@ package prfruntime.bridge;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
-import prfruntime.call.Frame;
 import prfruntime.call.Recorder;
 import prfruntime.call.Token;
 
@@ -20,7 +21,13 @@ final class CallOperations {
         operations.put("enter", new Function<Object, Object>() {
             @Override
             public Object apply(Object probe) {
-                return recorder.enter((String)probe);
+                return recorder.enterWithoutGate((String)probe);
+            }
+        });
+        operations.put("site", new BiFunction<Object, Object, Object>() {
+            @Override
+            public Object apply(Object gate, Object probe) {
+                return recorder.bind((IntConsumer)gate, (String)probe);
             }
         });
         operations.put("exit", new ObjIntConsumer<Object>() {
@@ -44,13 +51,13 @@ final class CallOperations {
         operations.put("delegate", new ObjIntConsumer<Object>() {
             @Override
             public void accept(Object call, int constructor) {
-                ((Frame)call).delegateTo(constructor);
+                ((Token)call).delegateTo(constructor);
             }
         });
         operations.put("resume", new Consumer<Object>() {
             @Override
             public void accept(Object call) {
-                ((Frame)call).resume();
+                ((Token)call).resume();
             }
         });
         operations.put("miss", new LongConsumer() {

@@ -13,18 +13,21 @@ import prfruntime.util.Headroom;
  * stack with plain stores, and the next probe completes an end that was cut short.
  */
 abstract class CallStack extends EventWriter {
-    /** Stands for a control word while a fast path is disabled, since it equals no real one. */
+    /** Stands for a control word while the fast path is disabled, since it equals no real one. */
     static final long DISABLED = -1;
+    /** A time without events is a gap if it has more bits than this, and so is over a millisecond. */
+    static final int GAP_BITS = 20;
 
     /** The control word under which the fast path may time the next call, and the state that it gives it. */
     long timedControl = DISABLED;
     int timedState;
-    /** The control word under which the fast path may count the next call as muted. */
-    long mutedControl = DISABLED;
     /** The same running sum as {@link #spent}, but of CPU time. */
     long cpuSpent;
-    /** How many timed calls have ended on the slow path, as all do under {@code prf.adaptive}. */
-    long timedCalls;
+    /** The self time of calls without a path, since the lane last earned one; see {@link Paths}. */
+    long restTime;
+    /** The last long time without an event, and the path that it was spent in. A pause of the JVM is such. */
+    long gapEnd, gapLength;
+    int gapPath;
     /** How many outermost constructors are set aside. They need this lane when they resume. */
     int absentRoots;
 
@@ -40,41 +43,41 @@ abstract class CallStack extends EventWriter {
 
     /** This must precede any change to the stack that the fast paths do not expect. */
     final void disableFastPaths() {
-        timedControl = mutedControl = DISABLED;
+        timedControl = DISABLED;
     }
 
     /**
-     * Enables the fast path that suits the innermost call. It then suits every call that the fast paths enter
-     * or return to.
+     * Enables the fast path if it suits the innermost call, and so every call that it enters or returns to.
      */
     final void enableFastPaths() {
         long control = recorder.control();
         Frame top = frames[depth];
-        if (top.is(Frame.DELEGATING) || overdue != null || (virtual && depth == 0)) {
-            return;
-        }
         boolean tentative = control >>> ControlWord.THRESHOLD_SHIFT != 0;
-        if ((control & ControlWord.ADAPTIVE) != 0) {
-            mutedControl = top.is(Frame.MUTED | Frame.HIDES_CALLEES) ? control : DISABLED;
-        } else if ((control & ControlWord.CPU) == 0 || virtual) {
+        if (!top.is(Frame.DELEGATING | (tentative ? 0 : Frame.TENTATIVE)) && overdue == null &&
+            (virtual ? depth > 0 : (control & ControlWord.CPU) == 0)) {
             timedState = Frame.OPEN | (tentative ? Frame.TENTATIVE : 0);
-            timedControl = top.is(Frame.MUTED | (tentative ? 0 : Frame.TENTATIVE)) ? DISABLED : control;
+            timedControl = control;
         }
     }
 
     final Frame begin(String probe, long control, Request request) {
         Slot known = knownSlot(probe);
-        Slot slot = known != null ? known : addSlot(probe, recorder.catalog);
+        long firstCall = known == null ? System.nanoTime() : 0;
+        Slot slot = known != null ? known : addSlot(probe, recorder.sites);
+        if (slot.site.wantsSamples) {
+            recorder.watcher.wantSamples();
+        }
         disableFastPaths();
         endOverdue();
         int state = frames[depth].is(Frame.DELEGATING) ? Constructors.admit(this, slot) : 0;
         state |= Frame.OPEN | (virtual && depth == 0 ? Frame.BORROWS : 0);
         Frame frame = nextFrame();
+        Edge edge = knownEdge(frames[depth].path, slot.probe);
+        frame.path = edge != null ? edge.path : recorder.paths.enter(frames[depth].path, slot, firstCall);
+        frame.tally = edge != null ? edge.tally : 0;
         frame.threadName = Thread.currentThread().getName();
-        slot.adapt(control, this);
-        state |= slot.isMuted() ? slot.sampler.begin(frame) : writeEntry(frame, slot, control, request);
-        frames[depth].state |= ((state & Frame.DELEGATE) != 0 ? Frame.DELEGATED : 0) |
-                               ((state & Frame.MUTED) != 0 ? Frame.HIDES_CALLEES : 0);
+        state |= writeEntry(frame, slot, control, request);
+        frames[depth].state |= (state & Frame.DELEGATE) != 0 ? Frame.DELEGATED : 0;
         frame.mark = spent;
         frame.slot = slot.index;
         frame.state = state;
@@ -115,9 +118,6 @@ abstract class CallStack extends EventWriter {
     /** Begins a timed call, and returns the state that this adds. */
     private int writeEntry(Frame frame, Slot slot, long control, Request request) {
         int state = 0;
-        if (frames[depth].is(Frame.MUTED)) {
-            unmuteStack(entryTime());
-        }
         if (request != null) {
             frame.detail().request = request;
             state |= Frame.OF_REQUEST;
@@ -140,40 +140,16 @@ abstract class CallStack extends EventWriter {
             writeRequest(request, 0);
         }
         frame.start = entryTime();
+        noteGap(frame.start);
         writeEntry(slot.id, frame.start);
         return state;
     }
 
-    /**
-     * Makes timed calls of the muted ones on the stack, because something under them leaves an event. A
-     * call that is no sample has no start time, so it counts from now, or from the start of a sample under
-     * it.
-     */
-    final void unmuteStack(long now) {
-        int first = depth + 1;
-        long start = now;
-        for (long mark = spent; frames[first - 1].is(Frame.MUTED); first--) {
-            Frame frame = frames[first - 1];
-            if (frame.is(Frame.SAMPLE)) {
-                start = Math.max(frame.start - time, 0) + time;
-                mark = frame.mark;
-            }
-            frame.start = start;
-            frame.mark = mark;
-        }
-        if (first > depth) {
-            return;
-        }
-        Headroom.require();
-        keepEntries();
-        for (int at = first; at <= depth; at++) {
-            Frame frame = frames[at];
-            Slot slot = slots[frame.slot];
-            nameEntry(frame.threadName);
-            makeRoom();
-            writeEntry(slot.id, frame.start);
-            slot.sampler.withdraw();
-            frame.state = frame.state & ~(Frame.MUTED | Frame.SAMPLE) | Frame.HIDES_CALLEES;
+    private void noteGap(long now) {
+        if ((now - time) >>> GAP_BITS != 0) {
+            gapPath = frames[depth].path;
+            gapLength = now - time;
+            gapEnd = now;
         }
     }
 
@@ -184,6 +160,7 @@ abstract class CallStack extends EventWriter {
         }
         disableFastPaths();
         long now = now();
+        noteGap(now);
         overdueTime = overdue == null ? now : overdueTime;
         endOverdue();
         if (frame.is(Frame.DELEGATING)) {
@@ -191,9 +168,7 @@ abstract class CallStack extends EventWriter {
             disableFastPaths();
         }
         endAt(frame, now, line, thrown);
-        if (virtual && depth == 0 && absentRoots == 0) {
-            recorder.lanes.giveBack(frame.lane);
-        } else {
+        if (!frame.lane.giveBackIfIdle()) {
             enableFastPaths();
         }
     }
@@ -244,30 +219,14 @@ abstract class CallStack extends EventWriter {
     /** Ends the innermost call. {@code thrown} is null for a normal end. */
     private void pop(long end, int line, Class<?> thrown, int identity) {
         Frame frame = frames[depth];
-        Frame caller = frames[depth - 1];
         Slot slot = slots[frame.slot];
-        long earliest = frame.is(Frame.SAMPLE) && frame.start - time > 0 ? frame.start : time;
-        long now = end - earliest < 0 ? earliest : end;
-        if (Sampler.isSlowSample(frame, now)) {
-            unmuteStack(now);
-            slot.sampler.observeSlowSample(now - frame.start, now);
-        } else if (frame.is(Frame.MUTED) && thrown != null) {
-            unmuteStack(now);
+        long now = end - time < 0 ? time : end;
+        if (--slot.untilReview <= 0) {
+            recorder.budget.review(frame.lane, slot, now);
         }
-        long duration = now - frame.start;
-        if (frame.is(Frame.SAMPLE)) {
-            slot.sampler.end(duration, callees(depth), now);
-            duration = slot.estimate;
-            // With this record, a caller that never ends still shows its time, and what that was spent in.
-            if (!caller.is(Frame.MUTED) && hasRoom()) {
-                writeCallees(callees(depth - 1) + duration, now);
-            }
-        } else if (frame.is(Frame.MUTED)) {
-            duration = slot.estimate;
-        } else {
-            record(frame, slot, now, line, thrown, identity);
-        }
-        spent = frame.mark + duration;
+        record(frame, slot, now, line, thrown, identity);
+        slot.time += slot.open > 1 ? 0 : now - frame.start;
+        spent = frame.mark + now - frame.start;
         frame.state = 0;
         slot.open--;
         depth--;
@@ -288,11 +247,18 @@ abstract class CallStack extends EventWriter {
             makeRoom();
         }
         if (!frame.is(Frame.IN_TOTALS)) {
-            slot.add(frame.lane, duration, self, now);
+            slot.add(frame.lane, duration, self);
             frame.state |= Frame.IN_TOTALS;
             if (cpu >= 0) {
                 slot.addCpu(duration, self, cpu, cpuSelf);
                 cpuSpent = frame.detail().cpuMark + cpu;
+            }
+        }
+        if (!frame.is(Frame.IN_PATHS)) {
+            recorder.paths.count(frame.lane, frame, self);
+            frame.state |= Frame.IN_PATHS;
+            if (cpu >= 0) {
+                recorder.paths.addCpu(frame.path, cpuSelf);
             }
         }
         if (frame.is(Frame.IN_EVENTS)) {
@@ -321,8 +287,8 @@ abstract class CallStack extends EventWriter {
             frame.is(Frame.CALLEE_THREW) && frame.detail().thrown == identity ? frame.detail().failure : null;
         int stopper = depth == 1 ? Key.NONE : slots[caller.slot].id;
         Failure failure =
-            recorder.catalog.failure(thrown, passing != null ? passing.origin : slot.key, stopper);
-        slot.addError();
+            recorder.catalog.failure(thrown, passing != null ? passing.origin : slot.site.key(), stopper);
+        frame.countError();
         failure.add(1);
         if (passing != null) {
             passing.add(-1);

@@ -21,13 +21,12 @@ final class Constructors {
             makeInnermost(lane, frame);
             frame.delegate = constructor;
             frame.state |= Frame.DELEGATING;
-            if (!frame.is(Frame.MUTED)) {
-                int calls = 1;
-                while (lane.frames[frame.depth - calls + 1].is(Frame.DELEGATE)) {
-                    calls++;
-                }
-                lane.markDelegating(calls);
+            lane.slots[frame.slot].site.delegates = true;
+            int calls = 1;
+            while (lane.frames[frame.depth - calls + 1].is(Frame.DELEGATE)) {
+                calls++;
             }
+            lane.markDelegating(calls);
         }
     }
 
@@ -41,7 +40,7 @@ final class Constructors {
     /** A call begins under a delegating constructor. Returns the state that this adds to the call. */
     static int admit(CallStack lane, Slot slot) {
         Frame caller = lane.frames[lane.depth];
-        if (!caller.is(Frame.DELEGATED) && caller.delegate == slot.key.nameHash) {
+        if (!caller.is(Frame.DELEGATED) && caller.delegate == slot.site.key().nameHash) {
             return Frame.DELEGATE;
         }
         Headroom.requirePlenty();
@@ -58,7 +57,6 @@ final class Constructors {
         Frame successor = mayResume ? new Frame(frame.lane, lane.depth) : frame;
         FrameDetail detail = mayResume ? frame.detail() : null;
         Slot slot = lane.slots[frame.slot];
-        lane.unmuteStack(lane.now());
         lane.keepEntries();
         lane.makeRoom();
         if (frame.is(Frame.HIDES_CALLEES)) {
@@ -73,6 +71,7 @@ final class Constructors {
         }
         lane.writeEvent(EventWriter.ASIDE, 0, lane.time, 0);
         slot.addAbandoned(1);
+        lane.recorder.paths.addAbandoned(frame.path, 1);
         frame.state = mayResume ? frame.state | Frame.ASIDE : 0;
         slot.open--;
         lane.frames[lane.depth--] = successor;
@@ -116,6 +115,7 @@ final class Constructors {
         }
         lane.write(EventWriter.RESUME, slot.id, frame.start, lane.spent - frame.mark);
         slot.addAbandoned(-1);
+        lane.recorder.paths.addAbandoned(frame.path, -1);
         detail.outer = null;
         frame.state &= ~Frame.ASIDE;
         lane.absentRoots -= frame.depth == 1 ? 1 : 0;

@@ -1,6 +1,8 @@
 package prfruntime.call;
 
 import java.lang.reflect.Method;
+import prfruntime.file.Mapping;
+import prfruntime.file.TraceFile;
 import prfruntime.util.Errand;
 import prfruntime.util.Warning;
 
@@ -34,9 +36,13 @@ final class CpuClock extends Errand {
             Class.forName("java.lang.management.ManagementFactory").getMethod("getThreadMXBean").invoke(null);
         Method found =
             Class.forName("java.lang.management.ThreadMXBean").getMethod("getCurrentThreadCpuTime");
+        long cost = Long.MAX_VALUE;
         for (int i = 0; i < WARM_UP_CALLS; i++) {
+            long start = System.nanoTime();
             found.invoke(bean, (Object[])null);
+            cost = Math.min(cost, System.nanoTime() - start);
         }
+        Mapping.WORDS.put(TraceFile.CPU_COST, 2 * cost);
         getter = found;
     }
 

@@ -91,11 +91,11 @@ abstract class EventWriter extends Slots {
         return position <= limit;
     }
 
-    final boolean fitsShortEntry(int key, long now) {
+    private boolean fitsShortEntry(int key, long now) {
         return ((now - time) >>> 26 | key >>> 20) == 0;
     }
 
-    final boolean fitsShortExit(long now) {
+    private boolean fitsShortExit(long now) {
         return (now - time) >>> 30 == 0;
     }
 
@@ -193,7 +193,7 @@ abstract class EventWriter extends Slots {
 
     /** Makes the tentative entries of all open calls final. */
     final void keepEntries() {
-        for (int at = depth; frames[at].is(Frame.TENTATIVE | Frame.MUTED); at--) {
+        for (int at = depth; frames[at].is(Frame.TENTATIVE); at--) {
             frames[at].state &= ~Frame.TENTATIVE;
         }
     }
@@ -318,11 +318,7 @@ abstract class EventWriter extends Slots {
 
     /** Goes on in a new block, which begins with the thread and its open calls and so decodes alone. */
     private void renew(int extra) {
-        int written = depth;
-        while (frames[written].is(Frame.MUTED)) {
-            written--;
-        }
-        int kept = written;
+        int kept = depth;
         while (frames[kept].is(Frame.TENTATIVE) && frames[kept].threadName.equals(threadName)) {
             kept--;
         }
@@ -331,28 +327,28 @@ abstract class EventWriter extends Slots {
             frames[at].state &= ~Frame.TENTATIVE;
         }
         int least =
-            Blocks.HEADER_SIZE + THREAD_SIZE + nameSize(threadName) + LARGEST_GROUP + 8 * LONG_SIZE * written;
-        for (int at = 1; at <= written; at++) {
+            Blocks.HEADER_SIZE + THREAD_SIZE + nameSize(threadName) + LARGEST_GROUP + 8 * LONG_SIZE * depth;
+        for (int at = 1; at <= depth; at++) {
             least += frames[at].is(Frame.OF_REQUEST) ? sizeOf(frames[at].detail().request) : 0;
             least += changesName(at) ? OPEN_NAME_SIZE + nameSize(frames[at].threadName) : 0;
         }
         int wanted = Math.min(Math.max(blockSize, least + extra + Blocks.GRANULE - 1), LARGEST_BLOCK);
         int next;
         synchronized (TraceFile.LOCK) {
-            next = recorder.blocks.takeEventBlock(wanted);
+            next = recorder.blocks.takeRingBlock(Blocks.EVENT_BLOCK, wanted);
             if (next == 0 && block != 0) {
                 keepEntries();
-                kept = written;
+                kept = depth;
                 release();
-                next = recorder.blocks.takeEventBlock(wanted);
+                next = recorder.blocks.takeRingBlock(Blocks.EVENT_BLOCK, wanted);
             }
             // Tentative entries move to the new block, where they can still be taken back.
-            if (next == 0 || 8 * LONG_SIZE * written > 2 * (recorder.blocks.size(next) - Blocks.GRANULE)) {
+            if (next == 0 || 8 * LONG_SIZE * depth > 2 * (recorder.blocks.size(next) - Blocks.GRANULE)) {
                 keepEntries();
-                kept = written;
-            } else if (kept < written) {
+                kept = depth;
+            } else if (kept < depth) {
                 position = frames[kept + 1].rewindTo;
-                events -= written - kept;
+                events -= depth - kept;
                 time = frames[kept + 1].start;
             }
             release();
@@ -360,15 +356,15 @@ abstract class EventWriter extends Slots {
                 blockNumber++; // The gap tells readers that events are missing.
                 return;
             }
-            begin(next, kept, 4 * LONG_SIZE * written);
+            begin(next, kept, 4 * LONG_SIZE * depth);
         }
-        for (int at = kept + 1; at <= written; at++) {
+        for (int at = kept + 1; at <= depth; at++) {
             Frame frame = frames[at];
             if (at == kept + 1 && frames[kept].is(Frame.HIDES_CALLEES)) {
                 writeCallees(callees(kept), frame.start);
             }
             frame.rewindTo = rewindPoint();
-            repeatRequest(frame, 4 * LONG_SIZE * written);
+            repeatRequest(frame, 4 * LONG_SIZE * depth);
             writeEntry(slots[frame.slot].id, frame.start);
             if (frame.is(Frame.HIDES_CALLEES)) {
                 writeCallees(callees(at), frame.start);

@@ -14,10 +14,8 @@ public final class Frame extends Token {
     static final int CPU = 1 << 3;
     /** The entry event is taken back if the call stays under the threshold. */
     static final int TENTATIVE = 1 << 4;
-    /** The call was counted on entry, and has no entry event. */
-    static final int MUTED = 1 << 5;
-    /** The call is muted, but timed as a sample. */
-    static final int SAMPLE = 1 << 6;
+    /** The call is in the tree of paths, though its end was then cut short by a full stack. */
+    static final int IN_PATHS = 1 << 5;
     /** The call is a constructor that is inside super() or this(). */
     static final int DELEGATING = 1 << 7;
     /** The constructor that the call delegates to has been entered. */
@@ -40,6 +38,10 @@ public final class Frame extends Token {
     final Lane lane;
     final int depth;
     int slot;
+    /** See {@link Paths}. */
+    int path;
+    /** See {@link Edge}. It is 0 if the lane has none for the path. */
+    int tally;
     int state;
     /** The name hash of the constructor that a delegating call is calling. */
     int delegate;
@@ -82,7 +84,7 @@ public final class Frame extends Token {
                 state |= OVERDUE;
                 line = returnLine & 0xffff;
                 lane.overdue = this;
-                lane.timedControl = lane.mutedControl = CallStack.DISABLED;
+                lane.timedControl = CallStack.DISABLED;
             }
         }
     }
@@ -96,7 +98,7 @@ public final class Frame extends Token {
                 state |= OVERDUE;
                 thrown = exception;
                 lane.overdue = this;
-                lane.timedControl = lane.mutedControl = CallStack.DISABLED;
+                lane.timedControl = CallStack.DISABLED;
             }
         }
     }
@@ -104,13 +106,15 @@ public final class Frame extends Token {
     /** Counts the call as an error, though it will return normally. */
     public void countError() {
         lane.slots[slot].addError();
+        lane.recorder.paths.addErrors(path, 1);
     }
 
-    /** The constructor is about to call the one whose name has that hash, as super() or this(). */
+    @Override
     public void delegateTo(int constructor) {
         Constructors.delegate(this, constructor);
     }
 
+    @Override
     public void resume() {
         Constructors.resume(this);
     }

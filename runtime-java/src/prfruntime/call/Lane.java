@@ -1,6 +1,9 @@
 package prfruntime.call;
 
+import java.util.Arrays;
+import prfruntime.file.Key;
 import prfruntime.file.Table;
+import prfruntime.util.Headroom;
 
 /**
  * Records the calls of one thread at a time, so the usual call takes no lock and allocates nothing. This
@@ -10,14 +13,26 @@ import prfruntime.file.Table;
  * is rare leaves by a call at the end, which keeps the compiler from saving registers for it on the way.
  */
 final class Lane extends CallStack {
+    private static final int[] NO_COUNTERS = {};
+
     /** The ID of the virtual thread that has borrowed the lane. */
     volatile long borrower;
     /** The thread that has the lane, or had it last. */
     ThreadState owner;
     /** The lane's index in the list of all lanes. */
     int place;
-    /** The table of the lane's private rows, or null if it has none. */
+    /** The table of the lane's private records, or null if it has none. */
     Table table;
+    /** See {@link Budget}. */
+    long debt, reviewedAt;
+    /** The words in which it counts the muted methods' calls, or 0. */
+    int[] counters = NO_COUNTERS;
+    /** What the counter of the last counted call that failed was left at. */
+    long failedAtCount;
+    /** The token of an outermost call that is not timed, if the lane is inside one. */
+    private Token untimedRoot;
+    /** How many of those have ended since the watcher last looked. */
+    int untimedCalls;
 
     Lane(Recorder recorder, int id, boolean virtual) {
         super(recorder, id, virtual);
@@ -29,14 +44,90 @@ final class Lane extends CallStack {
         return !virtual || borrower == Thread.currentThread().getId();
     }
 
+    boolean isBusy() {
+        return depth > 0 || untimedRoot != null;
+    }
+
+    /** A virtual thread keeps a lane only while it is inside a call. Tells whether it has given this back. */
+    boolean giveBackIfIdle() {
+        boolean isIdle = virtual && !isBusy() && absentRoots == 0;
+        if (isIdle) {
+            recorder.lanes.giveBack(this);
+        }
+        return isIdle;
+    }
+
+    /**
+     * The watcher goes on while such a call is open, and the calls inside it are known not to be outermost.
+     */
+    Token beginUntimedRoot() {
+        return untimedRoot = new Token() {
+            @Override
+            public void exit(int line) {
+                if (untimedRoot == this) {
+                    untimedRoot = null;
+                    untimedCalls++;
+                    giveBackIfIdle();
+                }
+            }
+
+            @Override
+            public void fail(Throwable thrown) {
+                exit(0);
+            }
+        };
+    }
+
+    /** Ends whatever a thread that has died left open. */
+    void reset() {
+        disableFastPaths();
+        endOverdue();
+        unwindTo(0, time, null);
+        absentRoots = 0;
+        untimedRoot = null;
+    }
+
+    Table ownTable() {
+        return table != null ? table : (table = recorder.catalog.newPrivateTable());
+    }
+
+    /** Gives the word of the lane's counter at that place, or 0 if there is no room for one. */
+    int counter(int place, int key) {
+        if (place >= counters.length || counters[place] == 0) {
+            Headroom.require();
+            int record =
+                ownTable() == null ? 0 : recorder.catalog.addPrivateRecord(table, Table.COUNTER, 2, key);
+            if (record == 0) {
+                return 0;
+            }
+            counters = place < counters.length ? counters : Arrays.copyOf(counters, 2 * place + 1);
+            counters[place] = record + 1;
+        }
+        return counters[place];
+    }
+
+    /**
+     * A counted call has no frame for a callee's exception to reach, so that has reached its caller. Takes it
+     * from there, unless this method threw it and has been called again since.
+     */
+    void inheritFailure(Frame frame, Key key, long count) {
+        Frame caller = frames[frame.depth - 1];
+        if (caller.is(Frame.CALLEE_THREW) &&
+            (caller.detail().failure.origin != key || count == failedAtCount)) {
+            frame.detail().failure = caller.detail().failure;
+            frame.detail().thrown = caller.detail().thrown;
+            frame.state |= Frame.CALLEE_THREW;
+        }
+    }
+
     Frame enter(String probe, long control) {
         String name = Thread.currentThread().getName();
-        if (control == timedControl) {
+        Edge edge = knownEdge(frames[depth].path, probe);
+        Frame frame = frames[depth + 1];
+        if (control == timedControl && edge != null && frame != null && name == threadName && hasRoom()) {
+            Slot slot = edge.slot;
             long now = System.nanoTime();
-            Slot slot = knownSlot(probe);
-            Frame frame = frames[depth + 1];
-            if (slot != null && frame != null && name == threadName && hasRoom() &&
-                fitsShortEntry(slot.id, now)) {
+            if (((now - time) >>> GAP_BITS | slot.id >>> 20) == 0) {
                 if (frame.threadName != name) {
                     frame.threadName = name;
                 }
@@ -47,21 +138,9 @@ final class Lane extends CallStack {
                 frame.start = now;
                 frame.mark = spent;
                 frame.slot = slot.index;
+                frame.path = edge.path;
+                frame.tally = edge.tally;
                 frame.state = timedState;
-                slot.open++;
-                depth++;
-                return frame;
-            }
-        } else if (control == mutedControl) {
-            Slot slot = knownSlot(probe);
-            Frame frame = frames[depth + 1];
-            if (slot != null && frame != null && frame.threadName == name && slot.skips > 0 &&
-                slot.open >= slot.mutedFrom) {
-                slot.row.addUntimed(1);
-                slot.skips--;
-                frame.mark = spent;
-                frame.slot = slot.index;
-                frame.state = Frame.OPEN | Frame.MUTED;
                 slot.open++;
                 depth++;
                 return frame;
@@ -77,14 +156,6 @@ final class Lane extends CallStack {
      */
     void exit(Frame frame, int line) {
         int state = frame.state & ~(Frame.CALLEE_THREW | Frame.DELEGATE);
-        if (state == (Frame.OPEN | Frame.MUTED) && frame.depth == depth && isMine()) {
-            Slot slot = slots[frame.slot];
-            spent = frame.mark + slot.estimate;
-            frame.state = 0;
-            slot.open--;
-            depth--;
-            return;
-        }
         if (state != Frame.OPEN && (state & ~Frame.HIDES_CALLEES) != (Frame.OPEN | Frame.TENTATIVE)) {
             end(frame, line, null);
             return;
@@ -92,10 +163,11 @@ final class Lane extends CallStack {
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
         long duration = now - frame.start;
-        boolean isUsual = slot.fastPathRow != null && frame.depth == depth && isMine();
-        if (isUsual && state == Frame.OPEN && hasRoom() && fitsShortExit(now)) {
+        boolean isUsual = slot.fastPathRow != null && frame.tally != 0 && slot.untilReview > 1 &&
+                          (now - time) >>> GAP_BITS == 0 && frame.depth == depth && isMine();
+        if (isUsual && state == Frame.OPEN && hasRoom()) {
             writeShortExit(line, now);
-        } else if (isUsual && state != Frame.OPEN && now - time >= 0 && duration < recorder.threshold()) {
+        } else if (isUsual && state != Frame.OPEN && duration < recorder.threshold()) {
             discard(frame, now);
         } else {
             end(frame, line, null);
@@ -105,9 +177,12 @@ final class Lane extends CallStack {
         spent += self;
         frame.state = 0;
         depth--;
+        slot.untilReview--;
+        slot.time += slot.open > 1 ? 0 : duration;
         // The histogram comes last: its address is known late, and loads after a store there would wait.
         try {
             slot.fastPathRow.add(duration, self, --slot.open > 0);
+            Paths.tally(frame.tally, self);
         } catch (VirtualMachineError exhausted) {
             spent -= self;
             frame.state = Frame.OPEN | Frame.IN_EVENTS;

@@ -1,6 +1,7 @@
 package prfruntime.call;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import prfruntime.util.Headroom;
 
@@ -22,7 +23,7 @@ final class Lanes {
     private static final int SWEEP = 16;
     /**
      * A cache of platform threads' lanes, by the low bits of the ID. It spares a probe the step through the
-     * registry, which would add a tenth to the cost of a muted call.
+     * registry, which would add to the cost of every call.
      */
     private static final Lane[] RECENT = new Lane[1024];
 
@@ -31,6 +32,7 @@ final class Lanes {
     private final ArrayList<Lane> spares = new ArrayList<>(CROWD);
     private volatile boolean crowded;
     private int sweepPlace;
+    private int census;
 
     Lanes(Recorder recorder) {
         this.recorder = recorder;
@@ -38,13 +40,46 @@ final class Lanes {
 
     /** Gives the calling thread's lane, or null if the probe has fired while the thread is getting one. */
     Lane current() {
+        Lane lane = recent();
+        return lane != null ? lane : search();
+    }
+
+    /** Gives the calling thread's lane if that is cached, and else null. */
+    static Lane recent() {
         long id = ThreadClass.knownIdOf(Thread.currentThread());
         Lane lane = RECENT[(int)id & (RECENT.length - 1)];
-        if (lane != null && lane.threadId == id) {
-            return lane;
-        }
-        lane = usableLane(Threads.peek());
+        return lane != null && lane.threadId == id ? lane : null;
+    }
+
+    private Lane search() {
+        Lane lane = usableLane(Threads.peek());
         return lane != null ? lane : acquire();
+    }
+
+    synchronized boolean hasBeenBusySince(long time) {
+        for (Lane lane : all) {
+            if (lane.time - time > 0 || lane.untimedCalls > 0 || (lane.isBusy() && lane.owner.isAlive())) {
+                lane.untimedCalls = 0;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Adds the threads that are inside timed calls. Of more than {@code most} lanes it looks at only one in
+     * so many, and gives that number.
+     */
+    synchronized int findBusy(List<BusyThread> busy, int most) {
+        int stride = all.size() / most + 1;
+        for (int i = (census++ & Integer.MAX_VALUE) % stride; i < all.size(); i += stride) {
+            Lane lane = all.get(i);
+            Thread thread = lane.depth > 0 ? lane.owner.get() : null;
+            if (thread != null) {
+                busy.add(new BusyThread(thread, lane));
+            }
+        }
+        return stride;
     }
 
     /** Gives the lane that the calling thread used last, if it may go on with that, and else null. */
@@ -133,10 +168,7 @@ final class Lanes {
             return false;
         }
         Threads.release(lane.owner, lane);
-        lane.disableFastPaths();
-        lane.endOverdue();
-        lane.unwindTo(0, lane.time, null);
-        lane.absentRoots = 0;
+        lane.reset();
         return true;
     }
 

@@ -3,6 +3,8 @@ package prfruntime.call;
 import static prfruntime.file.Mapping.WORDS;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.function.IntConsumer;
 import prfruntime.contract.ControlWord;
 import prfruntime.file.Blocks;
 import prfruntime.file.Catalog;
@@ -14,7 +16,11 @@ import prfruntime.file.TraceFile;
 public final class Recorder {
     public final TraceFile file;
     public final Catalog catalog;
-    final Blocks blocks;
+    public final Blocks blocks;
+    public final Sites sites;
+    public final Watcher watcher = new Watcher(this);
+    final Paths paths;
+    final Budget budget = new Budget(this);
     final Lanes lanes = new Lanes(this);
     final CpuClock cpuClock = new CpuClock();
 
@@ -22,6 +28,8 @@ public final class Recorder {
         this.file = file;
         blocks = new Blocks(file);
         catalog = new Catalog(file, blocks);
+        paths = new Paths(file, catalog);
+        sites = new Sites(this);
     }
 
     /** Gives null if an earlier runtime in this JVM could not begin the run, and has said why. */
@@ -41,12 +49,47 @@ public final class Recorder {
         return recorder;
     }
 
-    /** Begins a call. The probe's volatile read keeps the compiler from caching the control word. */
-    public Frame enter(String probe) {
-        long control = control();
-        if (probe.charAt(0) > (control & ControlWord.LEVEL)) {
+    /** Ties a gate to its method's site. Gives null on a full heap. */
+    public Site bind(IntConsumer gate, String probe) {
+        try {
+            return sites.bind(gate, probe);
+        } catch (OutOfMemoryError full) {
+            countMissed(1);
             return null;
         }
+    }
+
+    /** Begins a call of a rule's method that has no gate. It may still be muted, though not for free. */
+    public Object enterWithoutGate(String probe) {
+        long control = attend();
+        if (Site.levelOf(probe) > (control & ControlWord.LEVEL)) {
+            return null;
+        }
+        Lane lane = probe.charAt(0) >= 'a' ? Lanes.recent() : null;
+        Slot slot = lane == null ? null : lane.knownSlot(probe);
+        return slot != null ? slot.site.get() : enter(probe, control);
+    }
+
+    /** Gives the control word. Its volatile read keeps the compiler from caching that. */
+    long attend() {
+        long settled = watcher.settledControl;
+        long control = control();
+        if (control != settled) {
+            attendSlowly();
+        }
+        return control;
+    }
+
+    private void attendSlowly() {
+        try {
+            watcher.attend();
+        } catch (OutOfMemoryError full) {
+            // The next probe tries again.
+        }
+    }
+
+    /** Begins a timed call. */
+    Frame enter(String probe, long control) {
         try {
             Lane lane = lanes.current();
             return lane == null ? null : lane.enter(probe, control);
@@ -56,20 +99,28 @@ public final class Recorder {
         }
     }
 
-    /** Begins a call that says which request it belongs to, unless that is null. It is never muted. */
+    /** Begins a call at a point, which says which request it belongs to unless that is null. */
     public Frame enter(String probe, Request request) {
-        long control = control();
-        if (request == null || probe.charAt(0) > (control & ControlWord.LEVEL)) {
-            return enter(probe);
+        long control = attend();
+        if (probe.charAt(0) > (control & ControlWord.LEVEL)) {
+            return null;
+        }
+        if (request == null) {
+            return enter(probe, control);
         }
         Lane lane = lanes.current();
-        return lane == null ? null : lane.begin(probe, control & ~ControlWord.ADAPTIVE, request);
+        return lane == null ? null : lane.begin(probe, control, request);
     }
 
     /** Begins a call as of {@code start}, or of the thread's last event if that is later. */
     public Frame enterSince(String probe, long start) {
         Lane lane = lanes.current();
-        return lane == null ? null : lane.beginSince(probe, control() & ~ControlWord.ADAPTIVE, start);
+        return lane == null ? null : lane.beginSince(probe, control(), start);
+    }
+
+    /** See {@link Lanes#findBusy}. */
+    public int findBusyThreads(List<BusyThread> busy, int most) {
+        return lanes.findBusy(busy, most);
     }
 
     /** Counts calls that could not be recorded at all, so that every view warns. */

@@ -1,6 +1,5 @@
 package prfruntime.call;
 
-import prfruntime.contract.ControlWord;
 import prfruntime.file.Key;
 import prfruntime.file.Row;
 import prfruntime.util.Headroom;
@@ -11,71 +10,44 @@ final class Slot {
     private static final int BUSY_CALLS = 256;
 
     final String probe;
-    final Key key;
+    final Site site;
     /** A copy of the key's ID, which spares the fast path a load. */
     final int id;
     final int index;
     /** How many calls of the method are open. Only the outermost adds to its total. */
     int open;
     Row row;
-    /** The row if it is private and no sampler has to see the calls, and else null. */
+    /** The row if it is private, and else null. */
     Row fastPathRow;
     private short sharedCalls;
 
-    Sampler sampler;
-    /** So many more calls may be muted before the next sample. */
-    int skips;
-    /**
-     * A call is muted only inside so many others of the method. That is 1 for a recursive method, whose
-     * outermost call holds all of its time.
-     */
-    byte mutedFrom;
-    /** The estimated duration of a muted call. */
-    int estimate;
+    /** So many more calls end before the budget reviews the method. */
+    int untilReview = Budget.REVIEW_CALLS;
+    int reviews;
+    /** The time in its calls so far, with a recursion counted once. */
+    long time;
+    /** The time of the last review, by the clock that the budget goes by for this method. */
+    long reviewedAt;
 
-    Slot(String probe, Key key, int index) {
-        this.probe = probe;
-        this.key = key;
+    Slot(Site site, int index) {
+        Key key = site.key();
+        this.site = site;
         this.index = index;
+        probe = site.probe;
         id = key.id;
         row = key.row;
     }
 
-    /** Follows {@code prf.adaptive}, which may change at any time. */
-    void adapt(long control, CallStack lane) {
-        if ((control & ControlWord.ADAPTIVE) != 0) {
-            if (sampler == null && !row.shared) {
-                sampler = new Sampler(this, lane);
-                fastPathRow = null;
-            }
-        } else if (sampler != null) {
-            sampler.stop();
-            if (open == 0) {
-                sampler = null;
-                fastPathRow = row;
-            }
-        }
-    }
-
-    boolean isMuted() {
-        return sampler != null && sampler.isMuted && open >= mutedFrom;
-    }
-
     /** Counts a timed call that is ending. */
-    void add(Lane lane, long duration, long self, long now) {
+    void add(Lane lane, long duration, long self) {
         if (sharedCalls < BUSY_CALLS && ++sharedCalls == BUSY_CALLS) {
             try {
                 Headroom.require();
-                row = lane.recorder.catalog.busyRow(key, lane.table, lane.id);
-                lane.table = row.shared ? lane.table : row.table;
+                row = lane.recorder.catalog.busyRow(site.key(), lane.ownTable(), lane.id);
                 fastPathRow = row.shared ? null : row;
             } catch (VirtualMachineError exhausted) {
                 sharedCalls = 0;
             }
-        }
-        lane.timedCalls++;
-        if (sampler != null) {
-            sampler.observe(duration, 1, now);
         }
         Row target = row;
         if (target.shared) {

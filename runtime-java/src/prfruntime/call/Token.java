@@ -14,6 +14,11 @@ public abstract class Token {
         exit(0);
     }
 
+    /** The constructor is about to call the one whose name has that hash, as super() or this(). */
+    public void delegateTo(int constructor) {}
+
+    public void resume() {}
+
     /** A call that is not recorded has null for its token. */
     public static void exitIfBegun(Token call, int line) {
         if (call != null) {

@@ -29,8 +29,9 @@ public final class Blocks {
     public static final int DEPTH = 56;
     public static final int LISTED = 60;
 
-    private static final int EVENT_BLOCK = 1;
+    public static final int EVENT_BLOCK = 1;
     private static final int TABLE_BLOCK = 2;
+    public static final int SAMPLE_BLOCK = 3;
 
     private static final int HELD = 0;
     private static final int CLOSED = 1;
@@ -58,15 +59,18 @@ public final class Blocks {
         return words.get(TraceFile.CAPACITY) * 7 / 16 - words.get(TraceFile.HELD_BYTES);
     }
 
-    /** An empty event block of at most the wanted size, or 0. The more writers, the smaller it is. */
-    public int takeEventBlock(int wanted) {
+    /**
+     * An empty block for events or samples, of at most the wanted size, or 0. The more writers, the smaller
+     * it is.
+     */
+    public int takeRingBlock(int kind, int wanted) {
         long share = eventRoom() / (words.get(TraceFile.HELD_BLOCKS) + 4);
         int size = (int)Math.max(GRANULE, Math.min(wanted, share)) & -GRANULE;
         if (!hasEventRoom()) {
             return 0;
         }
-        int block = take(EVENT_BLOCK, size, Math.min(size, SMALLEST_USEFUL));
-        block = block != 0 ? block : take(EVENT_BLOCK, size, GRANULE);
+        int block = take(kind, size, Math.min(size, SMALLEST_USEFUL));
+        block = block != 0 ? block : take(kind, size, GRANULE);
         if (block != 0) {
             file.add(TraceFile.HELD_BLOCKS, 1);
             file.add(TraceFile.HELD_BYTES, size(block));
@@ -157,7 +161,8 @@ public final class Blocks {
             if (isBlock(at)) {
                 long endTime = bytes.getLong(at + END_TIME);
                 long droppedUntil = words.get(TraceFile.DROPPED_UNTIL);
-                if (droppedUntil == 0 || endTime - droppedUntil > 0) {
+                if (bytes.getChar(at + 4) == EVENT_BLOCK &&
+                    (droppedUntil == 0 || endTime - droppedUntil > 0)) {
                     words.put(TraceFile.DROPPED_UNTIL, endTime);
                 }
                 file.add(TraceFile.DROPPED_EVENTS, bytes.getInt(at + EVENTS));

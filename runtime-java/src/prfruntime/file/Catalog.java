@@ -8,7 +8,8 @@ import prfruntime.util.Headroom;
  * Makes keys and their rows on first use, within the tables' half of the file.
  *
  * <p>A histogram grows after its row is made, so each row is promised room for a typical one. Private rows
- * stop at half of the budget and stripes at five eighths, which leaves the rest for new keys.
+ * stop at half of the budget, stripes at five eighths and other private records at six, which leaves the rest
+ * for new keys.
  */
 public final class Catalog {
     private static final int ROW_PROMISE = 8 * (Row.LENGTH + 14 * Row.PAGE_LENGTH);
@@ -90,15 +91,15 @@ public final class Catalog {
 
     /**
      * The best row there is room for, for a lane that calls a method often. {@code own} is the table of the
-     * lane's private rows, or null if it has none yet.
+     * lane's private rows, or null if there is no room for one.
      */
     public Row busyRow(Key key, Table own, int laneId) {
         synchronized (TraceFile.LOCK) {
             if (key.id == Key.OTHER_METHOD) {
                 return key.row;
             }
-            if (promise(ROW_PROMISE + (own == null ? TABLE_PROMISE : 0), 4)) {
-                Row row = newRow(own != null ? own : new Table(file, blocks), key.id, false);
+            if (own != null && promise(ROW_PROMISE, 4)) {
+                Row row = newRow(own, key.id, false);
                 return row != null ? row : key.row;
             }
             if (key.stripes == null) {
@@ -109,6 +110,20 @@ public final class Catalog {
                 key.stripes[stripe] = newRow(shared, key.id, true);
             }
             return key.stripes[stripe] != null ? key.stripes[stripe] : key.row;
+        }
+    }
+
+    /** The index of a new record of zeros in a busy lane's own table, or 0. */
+    public int addPrivateRecord(Table own, int kind, int length, int key) {
+        synchronized (TraceFile.LOCK) {
+            return promise(8 * length, 6) ? own.add(kind, length, key) : 0;
+        }
+    }
+
+    /** A table for a lane that is busy, or null if there is no room for one. */
+    public Table newPrivateTable() {
+        synchronized (TraceFile.LOCK) {
+            return promise(TABLE_PROMISE, 4) ? new Table(file, blocks) : null;
         }
     }
 

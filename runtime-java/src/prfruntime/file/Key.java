@@ -3,7 +3,7 @@ package prfruntime.file;
 /** A method, as something that has totals. Events name it by its ID. */
 public final class Key {
     // The IDs that stand for whatever found no room in the tables.
-    static final int OTHER_METHOD = 0;
+    public static final int OTHER_METHOD = 0;
     static final int OTHER_FAILURE = 1;
     static final int FIRST_ID = 2;
     /** In place of a related key: there is none. */
@@ -12,6 +12,7 @@ public final class Key {
     // The kinds of key. Other parts of the runtime add their own.
     static final int METHOD = 1;
     static final int FAILURE = 2;
+    public static final int FRAME = 7;
 
     public final int id;
     /** The hash of the name by which a constructor announces that it delegates to this one. */

@@ -22,7 +22,6 @@ public final class Row {
     private static final int MAX = 4;
     private static final int UNTIMED = 5;
     private static final int ERRORS = 6;
-    private static final int ESTIMATED = 7;
     private static final int UNBINNED = 8;
     private static final int CPU_CALLS = 9;
     private static final int CPU_TOTAL = 10;
@@ -31,7 +30,7 @@ public final class Row {
     private static final int WAITING_SELF = 13;
 
     public final boolean shared;
-    public final Table table;
+    private final Table table;
     private final int key;
     private final int at;
     private final int[] pages = new int[64];
@@ -76,16 +75,6 @@ public final class Row {
 
     public void addErrors(int errors) {
         increase(at + ERRORS, errors);
-    }
-
-    /** Gives calls that were counted as untimed the place of a sample in the histogram, and a time each. */
-    public void estimate(int calls, long sample, long duration, long self, boolean recursive) {
-        increase(counterOf(sample), calls);
-        increase(at + UNTIMED, -calls);
-        increase(at + ESTIMATED, calls);
-        increase(at + (recursive ? RECURSIVE : TOTAL), calls * duration);
-        increase(at + SELF, calls * self);
-        raiseMax(sample);
     }
 
     public void addCpu(long duration, long self, long cpu, long cpuSelf, boolean recursive) {

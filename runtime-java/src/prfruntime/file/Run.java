@@ -11,8 +11,8 @@ import prfruntime.util.Notices;
  * in a system property, which survives when every runtime is unloaded between two deployments.
  */
 public final class Run {
-    private static final String TOPIC = "run";
-    private static final String PROPERTY = "prf.run.1.file";
+    private static final String TOPIC = "run2";
+    private static final String PROPERTY = "prf.run.2.file";
     /** Stands for the file's path, once a runtime has said that there can be none. */
     private static final String OFF = "off";
 
@@ -50,7 +50,10 @@ public final class Run {
         try {
             return TraceFile.join(path);
         } catch (IOException noneOrDeleted) {
-            return RunFolder.create(new RunSettings(), processId);
+            RunSettings settings = new RunSettings();
+            TraceFile file = RunFolder.create(settings, processId);
+            file.words.put(TraceFile.SAMPLE_INTERVAL, settings.sampleInterval);
+            return file;
         }
     }
 }

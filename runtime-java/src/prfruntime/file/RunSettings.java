@@ -15,9 +15,9 @@ final class RunSettings {
     final String folder = folder();
     final int size = size();
     final long quota = quota(size);
-    final long control = level() | (Settings.isOn("prf.cpu") ? ControlWord.CPU : 0) |
-                         (Settings.isOn("prf.adaptive") ? ControlWord.ADAPTIVE : 0) |
+    final long control = level() | (Settings.isOn("prf.cpu") ? ControlWord.CPU : 0) | adaptive() |
                          threshold() << ControlWord.THRESHOLD_SHIFT;
+    final long sampleInterval = sampleInterval();
 
     private static String folder() {
         String folder = System.getProperty("prf.dir", "prf-trace");
@@ -36,6 +36,28 @@ final class RunSettings {
             return 'A';
         }
         return names[found].equals("off") ? 0 : 'A' + found % 3;
+    }
+
+    private static int adaptive() {
+        String[] names = {"auto", "false", "true", ""};
+        int found = Settings.indexOf(names, System.getProperty("prf.adaptive", "auto"));
+        if (found < 0) {
+            Settings.reject("prf.adaptive", "auto, true or false", "auto");
+        }
+        return found <= 0 ? ControlWord.AUTO : found == 1 ? 0 : ControlWord.ADAPTIVE;
+    }
+
+    private static long sampleInterval() {
+        String text = System.getProperty("prf.sample", "10ms").trim();
+        if (text.equalsIgnoreCase("off")) {
+            return 0;
+        }
+        long interval = nanos(text);
+        if (interval < 1_000_000 || interval > 10_000_000_000L) {
+            Settings.reject("prf.sample", "off or a time from 1ms to 10s", "10ms");
+            return 10_000_000;
+        }
+        return interval;
     }
 
     /** In the largest unit that leaves two digits, rounded down. */
@@ -68,11 +90,15 @@ final class RunSettings {
         return (int)Math.min(size, LARGEST_SIZE - (1 << 20)) & -4096;
     }
 
-    private static long threshold() {
-        String text = System.getProperty("prf.threshold", "0").trim();
+    private static long nanos(String text) {
         String[] units = {"ns", "us", "\u00b5s", "ms", "s", "min", "h"};
         long[] scales = {1, 1_000, 1_000, 1_000_000, 1_000_000_000, 60_000_000_000L, 3_600_000_000_000L};
-        long threshold = text.equals("0") ? 0 : Settings.quantity(text, units, scales);
+        return Settings.quantity(text, units, scales);
+    }
+
+    private static long threshold() {
+        String text = System.getProperty("prf.threshold", "0").trim();
+        long threshold = text.equals("0") ? 0 : nanos(text);
         if (threshold < 0 || threshold > LONGEST_THRESHOLD) {
             Settings.reject("prf.threshold", "a time with its unit, such as 500us or 2ms, of a day at most",
                             "0");

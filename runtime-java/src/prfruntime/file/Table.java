@@ -9,7 +9,11 @@ public final class Table {
     static final int KEY = 1;
     static final int ROW = 2;
     static final int PAGE = 3;
-    static final int COUNTER = 4;
+    public static final int COUNTER = 4;
+    public static final int MUTING = 7;
+    public static final int PATH = 8;
+    public static final int TALLY = 9;
+    public static final int STACK_FRAME = 10;
 
     private static final int LARGEST_BLOCK = 4096;
 

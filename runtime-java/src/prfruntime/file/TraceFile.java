@@ -24,7 +24,7 @@ import prfruntime.util.Warning;
  */
 public final class TraceFile {
     /** Guards the header and the blocks. It is interned, so every runtime in the JVM has the same object. */
-    public static final String LOCK = "prf.run.1.lock";
+    public static final String LOCK = "prf.run.2.lock";
 
     static final int HEADER_SIZE = 512;
 
@@ -36,6 +36,15 @@ public final class TraceFile {
     private static final int START_MILLIS = 4;
     private static final int START_NANOS = 5;
     public static final int PROCESS_ID = 6;
+    public static final int SAMPLE_INTERVAL = 7;
+    public static final int CALL_COST = 8;
+    public static final int INNER_CALL_COST = 9;
+    public static final int CPU_COST = 10;
+    public static final int APPLIED_CONTROL = 11;
+    public static final int WATCHERS = 12;
+    public static final int SAMPLES = 13;
+    public static final int SAMPLING_TIME = 14;
+    public static final int PAUSED_TIME = 15;
     static final int LENGTH = 16;
     public static final int DROPPED_EVENTS = 17;
     public static final int DROPPED_UNTIL = 18;
@@ -118,7 +127,7 @@ public final class TraceFile {
         long now = System.nanoTime();
         words.put(START_MILLIS, System.currentTimeMillis());
         words.put(START_NANOS, now);
-        words.put(VERSION, 1);
+        words.put(VERSION, 2);
         words.put(CONTROL, control);
         words.put(SALT, now * 0x9e3779b97f4a7c15L);
         words.put(PROCESS_ID, processId);

@@ -39,7 +39,8 @@ public final class Notices {
         return PREFIX + topic + " " + text;
     }
 
-    private static ThreadGroup root() {
+    /** The group that holds all threads. */
+    public static ThreadGroup root() {
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         while (group.getParent() != null) {
             group = group.getParent();

@@ -1,16 +1,9 @@
 package prfruntime.v1;
 
-import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.zip.InflaterInputStream;
 
 /**
  * The runtime's own class loader, which starts its parts. Its parent is the JDK's boot loader, so a running
@@ -30,7 +23,7 @@ final class PartLoader extends ClassLoader implements BiFunction<String, Object,
 
     /**
      * Gives a part's operations. One that is not running is started with {@code code}, a function from its
-     * name to its packed code; without that, the result is null. The core must come first.
+     * name to its classes; without that, the result is null. The core must come first.
      */
     @Override
     @SuppressWarnings("unchecked")
@@ -40,8 +33,9 @@ final class PartLoader extends ClassLoader implements BiFunction<String, Object,
                 if (!operationsByPart.containsKey(part)) {
                     Map<String, Map<String, Object>> more = new HashMap<>(operationsByPart);
                     try {
-                        more.put(part, start(part, unpack(((Function<String, String>)code).apply(part))));
-                    } catch (IOException | ReflectiveOperationException damaged) {
+                        more.put(part,
+                                 start(part, ((Function<String, Map<String, byte[]>>)code).apply(part)));
+                    } catch (ReflectiveOperationException damaged) {
                         throw new IllegalStateException(damaged.getCause() != null ? damaged.getCause()
                                                                                    : damaged);
                     }
@@ -53,48 +47,23 @@ final class PartLoader extends ClassLoader implements BiFunction<String, Object,
     }
 
     @SuppressWarnings("unchecked")
-    private Map<String, Object> start(String part, List<String> classes) throws ReflectiveOperationException {
+    private Map<String, Object> start(String part, Map<String, byte[]> classes)
+        throws ReflectiveOperationException {
+        for (String name : classes.keySet()) {
+            keep(name, classes.get(name));
+        }
         if (bridge == null) {
-            Class<?> first = Class.forName(classes.get(0), true, this);
+            Class<?> first = Class.forName(classes.keySet().iterator().next(), true, this);
             bridge = (Function<String, Map<String, Object>>)first.getConstructor().newInstance();
         }
         Map<String, Object> operations = bridge.apply(part);
-        // A probe may have too little stack left to initialize a class.
-        for (int i = 0; !operations.isEmpty() && i < classes.size(); i++) {
-            Class.forName(classes.get(i), true, this);
-        }
-        return operations;
-    }
-
-    /**
-     * Keeps the part's class files, and gives the names of all classes that it uses. In the core, the bridge
-     * comes first. The format is that of {@code PartPacker}.
-     */
-    private List<String> unpack(String code) throws IOException {
-        char[] septets = code.toCharArray();
-        byte[] deflated = new byte[septets.length / 8 * 7];
-        for (int group = 0; group < septets.length / 8; group++) {
-            decodeGroup(septets, deflated, group);
-        }
-        List<String> classes = new ArrayList<>();
-        try (DataInputStream in = new DataInputStream(
-                 new BufferedInputStream(new InflaterInputStream(new ByteArrayInputStream(deflated))))) {
-            for (int left = in.readInt(); left > 0; left--) {
-                String name = in.readUTF();
-                byte[] classFile = new byte[in.readInt()];
-                in.readFully(classFile);
-                classes.add(name);
-                keep(name, classFile);
+        // A probe may have too little stack left to initialize a class. No probe runs the sampler.
+        for (String name : classes.keySet()) {
+            if (!operations.isEmpty() && !name.startsWith("prfruntime.sample.")) {
+                Class.forName(name, true, this);
             }
         }
-        return classes;
-    }
-
-    /** Seven characters hold the low bits of a byte each, and the eighth holds their high bits. */
-    private static void decodeGroup(char[] septets, byte[] bytes, int group) {
-        for (int i = 0; i < 7; i++) {
-            bytes[7 * group + i] = (byte)(septets[8 * group + i] | septets[8 * group + 7] >> i << 7);
-        }
+        return operations;
     }
 
     private synchronized void keep(String name, byte[] classFile) {

@@ -1,5 +1,6 @@
 package prfruntime.v1;
 
+import java.lang.invoke.CallSite;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -8,7 +9,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+import prfruntime.contract.GateState;
 import prfruntime.contract.Part;
+import prfruntime.util.Headroom;
 import prfruntime.util.Notices;
 
 /**
@@ -31,11 +35,12 @@ public final class Prf {
     private static volatile Function<String, Object> enter;
     private static volatile BiFunction<Object[], String, Object> begin;
     private static volatile BiFunction<Object, String, Object> lock;
+    private static BiFunction<Gate, String, Supplier<Object>> site;
     private static ObjIntConsumer<Object> exit, delegate, locked;
     private static BiConsumer<Object, Object> fail, end;
     private static BiFunction<Object, Object, Object> replace;
     private static Consumer<Object> resume;
-    private static volatile LongConsumer miss;
+    private static volatile LongConsumer missed;
 
     /** It is a {@link PartLoader}, of this copy or another. */
     static volatile BiFunction<String, Object, Map<String, Object>> runtime;
@@ -44,7 +49,50 @@ public final class Prf {
     /** The calls that were missed before there was a run to count them in. */
     private static long missedCalls;
 
+    private static boolean hasGates;
+
     private Prf() {}
+
+    /**
+     * Makes a gate for a holder's field. The first one starts the JDK's method handles, which takes stack.
+     */
+    public static Object gate() {
+        if (!hasGates) {
+            Headroom.requirePlenty();
+            hasGates = true;
+        }
+        return new Gate();
+    }
+
+    /** Begins a call as {@link #enter} does, unless its gate is closed. {@code gate} may be null. */
+    public static Object pass(Object gate, String probe) {
+        if (gate == null) {
+            return enter(probe);
+        }
+        return ((Gate)gate).getTarget() == Gate.CLOSED ? null : ((Gate)gate).pass(probe);
+    }
+
+    static Object passFirst(Gate gate, String probe) {
+        if (isCoreBound() || start(Part.CORE)) {
+            Supplier<Object> found = site.apply(gate, probe);
+            return found == null ? null : (gate.site = found).get();
+        }
+        if (isOff) {
+            gate.accept(GateState.CLOSED);
+        }
+        return null;
+    }
+
+    /** Takes what getting at a gate has thrown. A call whose gate cannot be loaded goes on unrecorded. */
+    public static Object miss(Throwable thrown) throws Throwable {
+        if (!(thrown instanceof LinkageError || thrown instanceof OutOfMemoryError)) {
+            throw thrown;
+        }
+        if (start(Part.CORE)) {
+            countMissed(1);
+        }
+        return null;
+    }
 
     /**
      * Begins a call. {@code probe} is a constant of the form {@code A,ae00,ID,com/sample/A.run.(I)V}: level,
@@ -57,7 +105,7 @@ public final class Prf {
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
     public static void exit(Object call, int line) {
-        if (call != null) {
+        if (call != null && !(call instanceof CallSite)) {
             exit.accept(call, line);
         }
     }
@@ -65,7 +113,7 @@ public final class Prf {
     /** Ends a call with an exception. */
     public static void fail(Throwable thrown, Object call) {
         if (call != null) {
-            fail.accept(call, thrown);
+            fail.accept(call instanceof CallSite ? ((Gate)call).site : call, thrown);
         }
     }
 
@@ -74,7 +122,7 @@ public final class Prf {
      * {@code constructor} is a constant that names the callee: {@code com/sample/A.<init>.(I)V}.
      */
     public static void delegate(Object call, String constructor) {
-        if (call != null) {
+        if (call != null && !(call instanceof CallSite)) {
             try {
                 delegate.accept(call, constructor.hashCode());
             } catch (VirtualMachineError exhausted) {
@@ -85,7 +133,7 @@ public final class Prf {
 
     /** The constructor's call of {@code super()} or {@code this()} has returned. */
     public static void resume(Object call) {
-        if (call != null) {
+        if (call != null && !(call instanceof CallSite)) {
             try {
                 resume.accept(call);
             } catch (VirtualMachineError exhausted) {
@@ -205,12 +253,12 @@ public final class Prf {
         long uncounted;
         synchronized (Prf.class) {
             uncounted = missedCalls += calls;
-            if (miss == null) {
+            if (missed == null) {
                 return;
             }
             missedCalls = 0;
         }
-        miss.accept(uncounted);
+        missed.accept(uncounted);
     }
 
     /**
@@ -238,7 +286,9 @@ public final class Prf {
             end = (BiConsumer<Object, Object>)operations.get("end");
             delegate = (ObjIntConsumer<Object>)operations.get("delegate");
             resume = (Consumer<Object>)operations.get("resume");
-            miss = (LongConsumer)operations.get("miss");
+            missed = (LongConsumer)operations.get("miss");
+            site = (BiFunction<Gate, String, Supplier<Object>>)operations.get("site");
+            exit(CallSite.class.cast(null), 0); // An exit may be unable to look up that class.
             enter = (Function<String, Object>)operations.get("enter");
             countMissed(0);
         }

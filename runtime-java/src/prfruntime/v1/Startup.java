@@ -1,6 +1,8 @@
 package prfruntime.v1;
 
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import prfruntime.contract.Part;
 import prfruntime.util.Errand;
@@ -8,7 +10,7 @@ import prfruntime.util.Notices;
 import prfruntime.util.Warning;
 
 /** Starts a part of the runtime from this copy's code. If no host is in sight, this copy becomes one. */
-final class Startup extends Errand implements Function<String, String> {
+final class Startup extends Errand implements Function<String, Map<String, byte[]>> {
     /** It is interned, so every copy has the same object. */
     private static final String LOCK = "prf.hosts.lock";
     private static final String JDK_PATCH = "java.util.concurrent.locks.PrfPatch";
@@ -68,8 +70,12 @@ final class Startup extends Errand implements Function<String, String> {
 
     /** Gives a part's code. A host that has the part does not ask, and the code is then never loaded. */
     @Override
-    public String apply(String wanted) {
-        return PackedParts.codeOf(wanted);
+    public Map<String, byte[]> apply(String wanted) {
+        try {
+            return PackedParts.classesOf(wanted);
+        } catch (IOException damaged) {
+            throw new IllegalStateException(damaged);
+        }
     }
 
     /** Asking the patch starts it, so an agent's copy cannot come first and count each lock again. */

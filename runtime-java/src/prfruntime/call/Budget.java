@@ -1,0 +1,91 @@
+package prfruntime.call;
+
+import static prfruntime.file.Mapping.WORDS;
+
+import prfruntime.contract.ControlWord;
+import prfruntime.file.TraceFile;
+import prfruntime.util.Headroom;
+
+/**
+ * Decides which methods of wide rules to mute.
+ *
+ * <p>A lane may spend a share of its time inside traced calls on timing them, and what it spends beyond that
+ * is its <i>debt</i>. A method is muted if its calls come so fast that a review's worth of them takes less
+ * than a multiple of the debt. So the hottest methods go first, and cooler ones only while the debt grows.
+ */
+final class Budget {
+    /** A lane reviews a method after so many calls. HotSpot first compiles it after 200. */
+    static final int REVIEW_CALLS = 64;
+    /** Nothing is muted before so many calls, which cost a small program little. */
+    private static final int FREE_CALLS = 500_000;
+    private static final int ONE_PART_IN = 50;
+    private static final long MOST_CREDIT_NANOS = 5_000_000, MOST_DEBT_NANOS = 5_000_000;
+    private static final int DEBT_MULTIPLE = 50;
+    /** A method takes long if its mean is this many times what timing it costs. */
+    private static final int LONG_MULTIPLE = 500;
+    /** An outermost call is worth more: it is all that shows of its thread. */
+    private static final int LONG_OUTERMOST_MULTIPLE = 50;
+    /** A timed call costs so many tenths of a clock read, and its own duration holds so many of those. */
+    private static final int CALL_TENTHS = 26, INNER_TENTHS = 11;
+    private static final int CLOCK_READS = 8;
+    private static final long LEAST_COST_NANOS = 50;
+
+    private final Recorder recorder;
+    /** Threads may lose each other's additions, which only delays muting. */
+    private int calls;
+    private long clockReads = Long.MAX_VALUE;
+
+    Budget(Recorder recorder) {
+        this.recorder = recorder;
+    }
+
+    /** Reviews the method of the lane's innermost call, which ends. */
+    void review(Lane lane, Slot slot, long now) {
+        Site site = slot.site;
+        long control = recorder.control();
+        boolean mayMute = site.isWide && (control & (ControlWord.AUTO | ControlWord.ADAPTIVE)) != 0;
+        slot.untilReview = mayMute ? REVIEW_CALLS : REVIEW_CALLS << 6;
+        if (slot.reviews++ % 64 == 0) {
+            measureCost();
+        }
+        if (!mayMute) {
+            slot.time = slot.reviews = 0;
+            return;
+        }
+        long cost = Math.max(WORDS.get(TraceFile.CALL_COST), LEAST_COST_NANOS) +
+                    ((control & ControlWord.CPU) != 0 ? WORDS.get(TraceFile.CPU_COST) : 0);
+        boolean isOutermost = lane.depth == 1;
+        long traced = lane.frames[1].mark + now - lane.frames[1].start;
+        // The time between outermost calls is not traced, but shows how seldom they come.
+        long window = Math.abs((isOutermost ? now : traced) - slot.reviewedAt);
+        slot.reviewedAt = isOutermost ? now : traced;
+        if (isOutermost && window > REVIEW_CALLS * cost * ONE_PART_IN * 8) {
+            return;
+        }
+        long debt = lane.debt + REVIEW_CALLS * cost - (traced - lane.reviewedAt) / ONE_PART_IN;
+        lane.reviewedAt = traced;
+        lane.debt = Math.max(Math.min(debt, calls < FREE_CALLS ? 0 : MOST_DEBT_NANOS), -MOST_CREDIT_NANOS);
+        if (calls < FREE_CALLS) {
+            calls += REVIEW_CALLS;
+        } else if (window < lane.debt * DEBT_MULTIPLE &&
+                   slot.time / slot.reviews / REVIEW_CALLS <
+                       cost * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE)) {
+            Headroom.require();
+            recorder.sites.mute(site);
+        }
+    }
+
+    /** Keeps the least cost that was seen, since the views take it out of the times. */
+    private void measureCost() {
+        long start = System.nanoTime();
+        long end = start;
+        for (int i = 0; i < CLOCK_READS; i++) {
+            end = System.nanoTime();
+        }
+        if (end > start && end - start < clockReads) {
+            clockReads = end - start;
+            WORDS.put(TraceFile.CALL_COST, clockReads * CALL_TENTHS / 10 / CLOCK_READS);
+            WORDS.put(TraceFile.INNER_CALL_COST, clockReads * INNER_TENTHS / 10 / CLOCK_READS);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package prfruntime.call;
+
+import static prfruntime.file.Mapping.WORDS;
+import static prfruntime.file.Mapping.increase;
+
+import java.io.IOException;
+import prfruntime.file.Catalog;
+import prfruntime.file.Table;
+import prfruntime.file.TraceFile;
+import prfruntime.file.Tree;
+import prfruntime.util.Headroom;
+
+/**
+ * The tree of timed calls for the whole run. A frame names its path by the node's index. If it has none, it
+ * holds the complement of the nearest index above, whose <i>rest</i> it counts in.
+ *
+ * <p>A program's start would fill the tree, and leave no room for its real work. So only a quarter is given
+ * away. After that a path must be earned by time spent in the rest, at a price that rises as the tree fills.
+ */
+final class Paths {
+    // The words of a path's record. A tally has the first two, one word earlier.
+    private static final int CALLS = 2, SELF = 3, ERRORS = 4, CPU_CALLS = 5, REST_CALLS = 7, PAUSED = 9,
+                             SETUP = 10, LENGTH = 11;
+    private static final int TALLY_LENGTH = 3;
+    /** A lane that makes one of every so many calls on a path gets a tally for it. It is a power of two. */
+    private static final int BUSY_CALLS = 32;
+    private static final long FIRST_PRICE_NANOS = 1_000;
+    private static final int PRICE_DOUBLINGS = 24;
+
+    private final Catalog catalog;
+    private final Tree tree;
+    private int tallies;
+
+    Paths(TraceFile file, Catalog catalog) throws IOException {
+        this.catalog = catalog;
+        tree = new Tree(file, catalog, Table.PATH, LENGTH);
+        if (tree.size() == 0) {
+            throw new IOException("there is no room left in " + file.path);
+        }
+    }
+
+    /** Gives the path of a call that begins. {@code since} is when recording it began, or 0 for now. */
+    int enter(int caller, Slot slot, long since) {
+        Tree.Node node = caller < 0 ? null : tree.find(tree.node(caller), slot.id);
+        if (node == null && caller >= 0 && tree.size() < tree.capacity / 4) {
+            long start = since != 0 ? since : System.nanoTime();
+            Headroom.require();
+            node = tree.add(tree.node(caller), slot.id);
+            if (node != null) {
+                WORDS.put(node.word + SETUP, System.nanoTime() - start);
+            }
+        }
+        return node != null ? node.index : caller < 0 ? caller : ~caller;
+    }
+
+    /** Counts the lane's innermost call, which ends. */
+    void count(Lane lane, Frame frame, long self) {
+        if (frame.tally != 0) {
+            tally(frame.tally, self);
+            return;
+        }
+        if (frame.path < 0 && (lane.restTime += self) >
+                                  FIRST_PRICE_NANOS << PRICE_DOUBLINGS * tree.size() / tree.capacity >> 6) {
+            lane.restTime = 0;
+            place(lane);
+        }
+        long calls = add(frame.path, frame.path < 0 ? REST_CALLS : CALLS, 1, self);
+        if (frame.path >= 0 && (calls & (BUSY_CALLS - 1)) == 0 && tallies < 2 * tree.capacity) {
+            addTally(lane, frame);
+        }
+    }
+
+    static void tally(int tally, long self) {
+        long newCalls = WORDS.get(tally + CALLS - 1) + 1;
+        long newSelf = WORDS.get(tally + SELF - 1) + self;
+        WORDS.put(tally + CALLS - 1, newCalls);
+        WORDS.put(tally + SELF - 1, newSelf);
+    }
+
+    /** Gives paths to the lane's open calls that have none. */
+    private void place(Lane lane) {
+        int at = lane.depth;
+        while (lane.frames[at].path < 0) {
+            at--;
+        }
+        try {
+            Headroom.require();
+            for (Tree.Node node = tree.node(lane.frames[at].path); at < lane.depth;) {
+                Frame frame = lane.frames[++at];
+                node = tree.add(node, lane.slots[frame.slot].id);
+                if (node == null) {
+                    return;
+                }
+                frame.path = node.index;
+            }
+        } catch (VirtualMachineError exhausted) {
+            // The call counts in the rest.
+        }
+    }
+
+    private void addTally(Lane lane, Frame frame) {
+        int caller = lane.frames[frame.depth - 1].path;
+        Slot slot = lane.slots[frame.slot];
+        try {
+            Headroom.require();
+            if (lane.table != null && caller >= 0 && lane.knownEdge(caller, slot.probe) == null) {
+                int tally = catalog.addPrivateRecord(lane.table, Table.TALLY, TALLY_LENGTH,
+                                                     tree.node(frame.path).word);
+                if (tally != 0) {
+                    tallies++;
+                    lane.addEdge(new Edge(caller, slot, frame.path, tally));
+                }
+            }
+        } catch (VirtualMachineError exhausted) {
+            // The path's own record goes on counting.
+        }
+    }
+
+    void addErrors(int path, int errors) {
+        if (path >= 0) {
+            add(path, ERRORS, errors, 0);
+        }
+    }
+
+    /** Counts a constructor that will never be timed as failed, or with -1 takes that back. */
+    void addAbandoned(int path, int calls) {
+        add(path, path < 0 ? REST_CALLS : CALLS, calls, 0);
+        addErrors(path, calls);
+    }
+
+    void addCpu(int path, long cpuSelf) {
+        if (path >= 0) {
+            add(path, CPU_CALLS, 1, cpuSelf);
+        }
+    }
+
+    void addPause(int path, long nanos) {
+        add(path, PAUSED - 1, 0, nanos);
+    }
+
+    /** Adds to a word of a path's record and to the next one. Gives the first sum. */
+    private long add(int path, int word, long first, long second) {
+        Tree.Node node = tree.node(path < 0 ? ~path : path);
+        synchronized (node) {
+            long sum = WORDS.get(node.word + word) + first;
+            increase(node.word + word + 1, second);
+            WORDS.put(node.word + word, sum);
+            return sum;
+        }
+    }
+}

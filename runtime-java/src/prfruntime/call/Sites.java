@@ -1,0 +1,91 @@
+package prfruntime.call;
+
+import static prfruntime.file.Mapping.WORDS;
+
+import java.util.HashMap;
+import java.util.function.IntConsumer;
+import prfruntime.file.TraceFile;
+import prfruntime.util.Headroom;
+
+/** All sites that have been reached. They change under this object's monitor. */
+public final class Sites {
+    /** Whether untraced code has called a muted method, which may then run on any thread unseen. */
+    public boolean hasMutedRoots;
+
+    private final Recorder recorder;
+    private final HashMap<String, Site> byProbe = new HashMap<>();
+    private final HashMap<String, Site> byFrameName = new HashMap<>();
+    private long control;
+    private int muted;
+
+    Sites(Recorder recorder) {
+        this.recorder = recorder;
+        control = recorder.control();
+    }
+
+    /** {@code probe} must be interned. */
+    synchronized Site of(String probe) {
+        Site site = byProbe.get(probe);
+        if (site == null) {
+            Headroom.require();
+            site = new Site(recorder, probe);
+            site.follow(control);
+            if (!site.isPoint) {
+                site.overload = byFrameName.put(site.frameName, site);
+            }
+            byProbe.put(probe, site);
+        }
+        return site;
+    }
+
+    synchronized Site bind(IntConsumer gate, String probe) {
+        Site site = of(probe);
+        site.addGate(gate);
+        return site;
+    }
+
+    /** Gives the method of a rule that a frame of a stack trace is in, or null if that is not known. */
+    public synchronized Site at(String frameName, int line) {
+        Site found = null;
+        for (Site site = byFrameName.get(frameName); site != null; site = site.overload) {
+            if (site.firstLine == 0 ? site.overload == null && site == byFrameName.get(frameName)
+                                    : site.firstLine <= line && line <= site.lastLine) {
+                found = found == null || site.firstLine > found.firstLine ? site : found;
+            }
+        }
+        return found != null && found.isActive() ? found : null;
+    }
+
+    synchronized void mute(Site site) {
+        muted += site.mute(muted, control) ? 1 : 0;
+    }
+
+    void close(Site site) {
+        recorder.watcher.want();
+        synchronized (this) {
+            site.close();
+        }
+    }
+
+    /** Sets every site for the control word as it is now, and gives that. */
+    synchronized long follow() {
+        long latest = recorder.control();
+        if (latest != control) {
+            for (Site site : byProbe.values()) {
+                site.follow(latest);
+            }
+            control = latest;
+        }
+        WORDS.put(TraceFile.APPLIED_CONTROL, latest);
+        return latest;
+    }
+
+    /** Opens the gates of the outermost methods, and tells whether any was closed. */
+    synchronized boolean openOutermost() {
+        boolean wasClosed = false;
+        for (Site site : byProbe.values()) {
+            wasClosed |= site.isOutermost && site.open();
+        }
+        return wasClosed;
+    }
+}

@@ -1,0 +1,13 @@
+package prfruntime.contract;
+
+/** What a gate does with the calls of its method. */
+public final class GateState {
+    /** The runtime sees each call. */
+    public static final int OPEN = 0;
+    /** The calls are only counted. */
+    public static final int COUNTING = 1;
+    /** The runtime sees nothing. */
+    public static final int CLOSED = 2;
+
+    private GateState() {}
+}

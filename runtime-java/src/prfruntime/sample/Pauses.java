@@ -1,0 +1,76 @@
+package prfruntime.sample;
+
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Finds out for how long the whole JVM stood still. Waking late is no proof, as the sampler may only have
+ * waited for a core, so it asks the collectors. That loads {@code java.management}, which a JVM may lack, and
+ * so it waits for the first collection that has made it late.
+ */
+final class Pauses {
+    private static final long NOTICEABLE_NANOS = 2_000_000;
+    /** No scheduler makes the sampler wait this long, and so much more for each thread that can run. */
+    private static final long STALL_NANOS = 200_000_000, STALL_NANOS_PER_THREAD = 10_000_000;
+
+    /** Any collection clears this. */
+    private WeakReference<Object> canary;
+    /** The beans of the collectors that stop the program, or null until they are needed. */
+    private List<Object> collectors;
+    private Method timeGetter;
+    private long collectionMillis;
+
+    void begin() {
+        canary = new WeakReference<>(new Object());
+        collectionMillis = collectionMillis();
+    }
+
+    /** Gives how much of the time since the last call the JVM stood still. The sampler woke {@code late}. */
+    long since(long elapsed, long late, int activeThreads) {
+        boolean isStall = late > STALL_NANOS + activeThreads * STALL_NANOS_PER_THREAD;
+        long pause = isStall ? late : 0;
+        if (collectors != null) {
+            long before = collectionMillis;
+            collectionMillis = collectionMillis();
+            pause = Math.max(pause, (collectionMillis - before) * 1_000_000);
+        } else if (canary.get() == null) {
+            if (late > NOTICEABLE_NANOS) {
+                findCollectors();
+                pause = Math.max(pause, Math.min(late, collectionMillis() * 1_000_000));
+            }
+            begin();
+        }
+        return Math.min(pause, elapsed);
+    }
+
+    private void findCollectors() {
+        collectors = new ArrayList<>();
+        try {
+            Class<?> type = Class.forName("java.lang.management.GarbageCollectorMXBean");
+            timeGetter = type.getMethod("getCollectionTime");
+            for (Object bean : (List<?>)Class.forName("java.lang.management.ManagementFactory")
+                                   .getMethod("getGarbageCollectorMXBeans")
+                                   .invoke(null)) {
+                if (!((String)type.getMethod("getName").invoke(bean)).endsWith("Cycles")) {
+                    collectors.add(bean);
+                }
+            }
+        } catch (ReflectiveOperationException | LinkageError | RuntimeException unavailable) {
+            // Only long stalls are seen then.
+        }
+    }
+
+    private long collectionMillis() {
+        long sum = 0;
+        try {
+            for (int i = 0; collectors != null && i < collectors.size(); i++) {
+                sum += (Long)timeGetter.invoke(collectors.get(i));
+            }
+        } catch (ReflectiveOperationException unavailable) {
+            return collectionMillis;
+        }
+        return sum;
+    }
+}

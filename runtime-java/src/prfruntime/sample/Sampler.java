@@ -1,0 +1,203 @@
+package prfruntime.sample;
+
+import static prfruntime.file.Mapping.WORDS;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.WeakHashMap;
+import prfruntime.call.BusyThread;
+import prfruntime.call.Recorder;
+import prfruntime.call.Site;
+import prfruntime.call.Watcher;
+import prfruntime.contract.SampleState;
+import prfruntime.file.TraceFile;
+import prfruntime.util.Notices;
+import prfruntime.util.Warning;
+
+/**
+ * Takes samples of the stacks of the threads that are inside traced calls.
+ *
+ * <p>Before Java 19 each sample stops all threads, so sampling may take only a share of the time. With more
+ * threads than that allows, a round takes a few at random, and each stands for the others of its group. The
+ * waiting threads are a group of their own, or hundreds of idle ones would crowd out those that work.
+ */
+public final class Sampler implements Watcher.Observer {
+    private static final int ONE_PART_IN = 25;
+    private static final int MOST_LANES = 1024;
+    private static final long LONGEST_BACK_OFF_NANOS = 1_000_000_000;
+
+    private final Recorder recorder;
+    private final long interval = WORDS.get(TraceFile.SAMPLE_INTERVAL);
+    private final int cores = Runtime.getRuntime().availableProcessors();
+    private final Pauses pauses = new Pauses();
+    /** Whether a class of threads leaves alone the methods that sampling calls. */
+    private final WeakHashMap<Class<?>, Boolean> isPlain = new WeakHashMap<>();
+    private final SampleLog log;
+    private final Stacks stacks;
+    private long last, due, lastSighting;
+    private long random = System.nanoTime();
+    /** Moving averages: what a sample takes, and how many of the threads that seem to run are not in I/O. */
+    private long cost = 100_000;
+    private double computingShare = 1;
+    private boolean isDenied;
+
+    private Sampler(Recorder recorder) {
+        this.recorder = recorder;
+        log = new SampleLog(recorder.blocks);
+        stacks = new Stacks(recorder);
+    }
+
+    /** Unlike a constructor, this lets its caller be verified without loading this class. */
+    public static Watcher.Observer of(Recorder recorder) {
+        return new Sampler(recorder);
+    }
+
+    @Override
+    public long begin() {
+        pauses.begin();
+        last = lastSighting = System.nanoTime();
+        return due = last + nextRandom((int)(interval >> 10)) * 1024L;
+    }
+
+    @Override
+    public long lastSighting() {
+        return lastSighting;
+    }
+
+    @Override
+    public long observe() {
+        long now = System.nanoTime();
+        List<BusyThread> active = new ArrayList<>();
+        List<BusyThread> waiting = new ArrayList<>();
+        long spent = 0;
+        try {
+            int stride = isDenied ? 0 : findThreads(active, waiting);
+            long pause = pauses.since(now - last, now - due, active.size() * stride);
+            if (pause > 0) {
+                notePause(active, now, pause);
+            }
+            long start = System.nanoTime();
+            int affordable = (int)Math.min(interval / ONE_PART_IN / cost, MOST_LANES);
+            double running = Math.min(1, cores / (active.size() * stride * computingShare + 1e-9));
+            int taken = sample(active, affordable, (now - last - pause) * stride, running);
+            taken += sample(waiting, affordable - taken, (now - last) * stride, 1);
+            spent = taken == 0 ? 0 : System.nanoTime() - start;
+            if (taken > 0) {
+                // One sample that met a collection says little about the next.
+                cost += (Math.min(spent / taken, 4 * cost) - cost) / 4;
+                add(TraceFile.SAMPLES, taken);
+                add(TraceFile.SAMPLING_TIME, spent);
+                spent = taken * cost;
+            }
+        } catch (SecurityException denied) {
+            isDenied = true;
+            Warning.print("there are no stack samples", denied);
+        } catch (RuntimeException torn) {
+            // A lane changed while it was read.
+        }
+        last = now;
+        // The gaps are random, so that they cannot fall in step with the program.
+        long gap = Math.max(interval, Math.min(spent * ONE_PART_IN, LONGEST_BACK_OFF_NANOS));
+        return due = now + gap / 2 + nextRandom((int)(gap >> 10)) * 1024L;
+    }
+
+    /** Gives how many threads each of those found stands for. */
+    private int findThreads(List<BusyThread> active, List<BusyThread> waiting) {
+        List<BusyThread> busy = new ArrayList<>();
+        int stride = recorder.findBusyThreads(busy, MOST_LANES);
+        int inTimedCalls = busy.size();
+        if (recorder.sites.hasMutedRoots && stride == 1) {
+            addOtherThreads(busy);
+        }
+        for (int i = 0; i < busy.size(); i++) {
+            Thread thread = busy.get(i).thread;
+            Thread.State state = isPlain(thread.getClass()) ? thread.getState() : Thread.State.TERMINATED;
+            if (state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED) {
+                active.add(busy.get(i));
+            } else if (state != Thread.State.TERMINATED && i < inTimedCalls) {
+                waiting.add(busy.get(i));
+            }
+        }
+        return stride;
+    }
+
+    /** Only its stack can tell that a thread is inside a muted method that untraced code has called. */
+    private static void addOtherThreads(List<BusyThread> busy) {
+        IdentityHashMap<Thread, Object> known = new IdentityHashMap<>();
+        for (BusyThread each : busy) {
+            known.put(each.thread, each);
+        }
+        ThreadGroup root = Notices.root();
+        Thread[] all = new Thread[MOST_LANES];
+        for (int i = root.enumerate(all) - 1; i >= 0; i--) {
+            if (!known.containsKey(all[i]) && all[i].getThreadGroup() != root) {
+                busy.add(new BusyThread(all[i]));
+            }
+        }
+    }
+
+    /** An override is the application's code, which the runtime must not run. */
+    private boolean isPlain(Class<?> type) {
+        Boolean known = isPlain.get(type);
+        if (known == null) {
+            try {
+                known = type.getMethod("getState").getDeclaringClass().getClassLoader() == null &&
+                        type.getMethod("getStackTrace").getDeclaringClass().getClassLoader() == null;
+            } catch (NoSuchMethodException | LinkageError unreadable) {
+                known = false;
+            }
+            isPlain.put(type, known);
+        }
+        return known;
+    }
+
+    private void notePause(List<BusyThread> active, long now, long pause) {
+        add(TraceFile.PAUSED_TIME, pause);
+        log.add(now, 0, 0, SampleState.PAUSED, pause);
+        for (BusyThread thread : active) {
+            thread.chargePause(last, pause);
+        }
+    }
+
+    /** Samples up to so many of a group, but at least one. {@code running} is the share that has a core. */
+    private int sample(List<BusyThread> group, int most, long nanos, double running) {
+        int size = group.size();
+        int count = Math.min(size, Math.max(most, 1));
+        int first = count == size ? 0 : nextRandom(size);
+        for (int i = 0; i < count && nanos > 0; i++) {
+            sample(group.get((first + i * size / count) % size), nanos * size / count, running);
+        }
+        return count;
+    }
+
+    private void sample(BusyThread busy, long nanos, double running) {
+        Site[] open = busy.openCalls();
+        boolean isBlocked = busy.thread.getState() == Thread.State.BLOCKED;
+        StackTraceElement[] stack = busy.thread.getStackTrace();
+        long now = System.nanoTime();
+        int frame = stacks.find(stack, open, busy.stillOpen());
+        if (frame == 0) {
+            return;
+        }
+        lastSighting = now;
+        int state = isBlocked ? SampleState.BLOCKED : Stacks.stateOf(stack);
+        if (state != SampleState.WAITING) {
+            computingShare += ((state == SampleState.RUNNING ? 1 : 0) - computingShare) / 16;
+        }
+        long ready = state == SampleState.RUNNING ? (long)(nanos * (1 - running)) : 0;
+        Stacks.count(frame, state, nanos - ready, ready);
+        log.add(now, busy.id(), frame, state, nanos);
+    }
+
+    private int nextRandom(int bound) {
+        random = random * 6364136223846793005L + 1442695040888963407L;
+        return (int)((random >>> 33) % bound);
+    }
+
+    private void add(int word, long amount) {
+        synchronized (TraceFile.LOCK) {
+            recorder.file.add(word, amount);
+        }
+    }
+}

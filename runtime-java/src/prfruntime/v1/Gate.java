@@ -1,0 +1,61 @@
+package prfruntime.v1;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.MutableCallSite;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import prfruntime.contract.GateState;
+
+/**
+ * Lets the runtime switch one rule's probe off at no cost. HotSpot takes the target of a constant call site
+ * for a constant, and compiles its users again when that changes. So a closed gate leaves nothing of the
+ * probe in compiled code. The targets only stand for the states, and are never called.
+ *
+ * <p>HotSpot inlines a method of up to 35 bytes anywhere, so those on the way through a gate stay that small.
+ */
+final class Gate extends MutableCallSite implements IntConsumer {
+    static final MethodHandle CLOSED = newTarget();
+    private static final MethodHandle COUNTING = newTarget();
+    private static final MethodHandle OPEN = newTarget();
+
+    /** The runtime's object for the method, from its first call on. It also counts, and is a token. */
+    Supplier<Object> site;
+
+    Gate() {
+        super(OPEN);
+    }
+
+    private static MethodHandle newTarget() {
+        try {
+            return MethodHandles.lookup().findStatic(Gate.class, "target",
+                                                     MethodType.methodType(Object.class));
+        } catch (ReflectiveOperationException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    private static Object target() {
+        return null;
+    }
+
+    /** A counted call has the gate for its token, a constant by which its exit can be removed too. */
+    Object pass(String probe) {
+        if (getTarget() != COUNTING) {
+            return site != null ? site.get() : Prf.passFirst(this, probe);
+        }
+        return count();
+    }
+
+    private Object count() {
+        ((Runnable)site).run();
+        return this;
+    }
+
+    /** Takes one of {@link GateState}. */
+    @Override
+    public void accept(int state) {
+        setTarget(state == GateState.OPEN ? OPEN : state == GateState.COUNTING ? COUNTING : CLOSED);
+    }
+}
