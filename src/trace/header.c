@@ -7,10 +7,23 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { CONTROL_UNKNOWN = 0xfc00 };
+enum { CONTROL_UNKNOWN = 0xf800 };
 enum { MOST_LOCK_FILES = 4096 };
+enum { GATES_OFFSET = 88, POLLS_PER_SECOND = 200 };
+
+static Control parse_control(uint64_t word, uint64_t version) {
+    uint64_t unknown = word & (version == 1 ? CONTROL_UNKNOWN | CONTROL_WORD_AUTO : CONTROL_UNKNOWN);
+    return (Control){.level = word & CONTROL_WORD_LEVEL,
+                     .cpu = (word & CONTROL_WORD_CPU) != 0,
+                     .adaptive = word & CONTROL_WORD_ADAPTIVE          ? ADAPTIVE_TRUE
+                                 : word & ~unknown & CONTROL_WORD_AUTO ? ADAPTIVE_AUTO
+                                                                       : ADAPTIVE_FALSE,
+                     .threshold = word >> CONTROL_WORD_THRESHOLD_SHIFT,
+                     .unknown_bits = unknown};
+}
 
 static bool parse(Span bytes, const char *path, TraceHeader *header, Error *error) {
     Cursor cursor = cursor_over(bytes);
@@ -26,10 +39,7 @@ static bool parse(Span bytes, const char *path, TraceHeader *header, Error *erro
         return ERROR_SET(error, "%s is cut off within its header", path);
     }
     header->version = version;
-    uint64_t control = cursor_le64(&cursor);
-    header->control = (Control){control & CONTROL_WORD_LEVEL, (control & CONTROL_WORD_CPU) != 0,
-                                (control & CONTROL_WORD_ADAPTIVE) != 0,
-                                control >> CONTROL_WORD_THRESHOLD_SHIFT, control & CONTROL_UNKNOWN};
+    header->control = parse_control(cursor_le64(&cursor), version);
     header->salt = cursor_le64(&cursor);
     header->start_ms = cursor_le64(&cursor);
     header->clock_start = cursor_le64(&cursor);
@@ -100,7 +110,8 @@ bool trace_header_is_live(const TraceHeader *header, const char *path) {
 
 bool trace_header_set_control(int descriptor, const char *path, Control control, Error *error) {
     uint64_t value = control.unknown_bits | control.level | (control.cpu ? CONTROL_WORD_CPU : 0) |
-                     (control.adaptive ? CONTROL_WORD_ADAPTIVE : 0) |
+                     (control.adaptive == ADAPTIVE_TRUE ? CONTROL_WORD_ADAPTIVE : 0) |
+                     (control.adaptive == ADAPTIVE_AUTO ? CONTROL_WORD_AUTO : 0) |
                      control.threshold << CONTROL_WORD_THRESHOLD_SHIFT;
     uint8_t little_endian[8];
     for (size_t i = 0; i < sizeof little_endian; i++) {
@@ -113,5 +124,31 @@ bool trace_header_set_control(int descriptor, const char *path, Control control,
     }
     ((volatile uint64_t *)header)[TRACE_CONTROL_OFFSET / sizeof value] = value;
     munmap(header, TRACE_HEADER_SIZE);
+    return true;
+}
+
+/* Without a watcher, the next traced call looks at the control word itself. */
+static bool is_control_pending(int descriptor, const char *path) {
+    uint8_t bytes[TRACE_HEADER_SIZE];
+    TraceHeader header;
+    Error ignored;
+    Span span = {bytes, sizeof bytes};
+    if (pread(descriptor, bytes, sizeof bytes, 0) != sizeof bytes || !parse(span, path, &header, &ignored)) {
+        return false;
+    }
+    Cursor control = cursor_at(span, TRACE_CONTROL_OFFSET);
+    Cursor gates = cursor_at(span, GATES_OFFSET);
+    bool differs = cursor_le64(&gates) != cursor_le64(&control);
+    uint64_t watchers = cursor_le64(&gates);
+    return differs && watchers > 0 && trace_header_is_live(&header, path);
+}
+
+bool trace_header_await_control(int descriptor, const char *path, unsigned seconds) {
+    for (unsigned polls = 0; is_control_pending(descriptor, path); polls++) {
+        if (polls == seconds * POLLS_PER_SECOND) {
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 1000000000 / POLLS_PER_SECOND}, NULL);
+    }
     return true;
 }

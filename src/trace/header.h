@@ -5,9 +5,12 @@
 #include "base/error.h"
 #include "trace/format.h"
 
+typedef enum { ADAPTIVE_FALSE, ADAPTIVE_TRUE, ADAPTIVE_AUTO } Adaptive;
+
 typedef struct {
     uint8_t level; /* 'A' to 'C', or 0 for off */
-    bool cpu, adaptive;
+    bool cpu;
+    Adaptive adaptive;
     uint64_t threshold;
     uint64_t unknown_bits; /* which a later runtime may use, so a change keeps them */
 } Control;
@@ -42,7 +45,10 @@ bool trace_header_read(int descriptor, const char *path, TraceHeader *header, Er
 int trace_header_open(const char *path, int flags, TraceHeader *header, Error *error);
 /* Whether the JVM that writes this file is still running. */
 bool trace_header_is_live(const TraceHeader *header, const char *path);
-/* Changes the control word with one store, which the JVM sees at its next probe. */
+/* Changes the control word with one store. */
 bool trace_header_set_control(int descriptor, const char *path, Control control, Error *error);
+/* Waits until the change holds for the JVM's next traced call, or the JVM has ended. False if time runs out.
+ */
+bool trace_header_await_control(int descriptor, const char *path, unsigned seconds);
 
 #endif

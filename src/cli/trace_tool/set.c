@@ -13,6 +13,17 @@
 
 enum { SETTING_LEVEL, SETTING_THRESHOLD, SETTING_CPU, SETTING_ADAPTIVE };
 
+enum { LONGEST_WAIT_SECONDS = 5 };
+
+static const char *const ADAPTIVE_NAMES[] = {
+    [ADAPTIVE_FALSE] = "false", [ADAPTIVE_TRUE] = "true", [ADAPTIVE_AUTO] = "auto", NULL};
+
+static bool parse_adaptive(const char *text, Adaptive *adaptive) {
+    int found = options_find_choice(ADAPTIVE_NAMES, text);
+    *adaptive = found < 0 ? ADAPTIVE_FALSE : (Adaptive)found;
+    return found >= 0;
+}
+
 static bool parse_flag(const char *text, bool *flag) {
     static const char *const words[] = {"false", "true", NULL};
     int found = options_find_choice(words, text);
@@ -50,7 +61,7 @@ static bool assign(Control *control, const char *assignment) {
     case SETTING_CPU:
         return parse_flag(value + 1, &control->cpu);
     case SETTING_ADAPTIVE:
-        return parse_flag(value + 1, &control->adaptive);
+        return parse_adaptive(value + 1, &control->adaptive);
     default:
         return false;
     }
@@ -67,7 +78,7 @@ static void print_control(const char *path, Control control) {
     }
     message_plain("Run %.*s", SPAN_ARG(file_folder_of(span_of(path))));
     printf("level=%s threshold=%" PRIu64 "%s cpu=%s adaptive=%s\n", control.level ? level : "off", threshold,
-           threshold ? units[unit] : "", control.cpu ? "true" : "false", control.adaptive ? "true" : "false");
+           threshold ? units[unit] : "", control.cpu ? "true" : "false", ADAPTIVE_NAMES[control.adaptive]);
 }
 
 typedef enum { RUN_SET, RUN_ENDED, RUN_FAILED } Result;
@@ -86,11 +97,20 @@ static Result set_run(const char *path, char **assignments, size_t count) {
     Result result = RUN_SET;
     if (count && !trace_header_is_live(&header, path)) {
         result = RUN_ENDED;
+    } else if (header.version == 1 && header.control.adaptive == ADAPTIVE_AUTO) {
+        message_error("%s is written by an older runtime, which has no adaptive=auto; rewrite the program",
+                      path);
+        result = RUN_FAILED;
     } else if (count && !trace_header_set_control(descriptor, path, header.control, &error)) {
         message_error("%s", error.text);
         result = RUN_FAILED;
     } else {
+        bool holds = !count || trace_header_await_control(descriptor, path, LONGEST_WAIT_SECONDS);
         print_control(path, header.control);
+        if (!holds) {
+            message_warning("the JVM has not taken the change up within %d seconds; it will once it goes on",
+                            LONGEST_WAIT_SECONDS);
+        }
     }
     close(descriptor);
     return result;
@@ -120,10 +140,11 @@ int command_set(int argc, char **argv) {
         .about =
             "Changes what a running JVM records, from its next traced call on, and prints\nits settings.\n\n"
             "Settings:\n"
-            "  level=off|A|B|C         which rules are active\n"
-            "  threshold=TIME          shorter calls count in the totals but leave no events\n"
-            "  cpu=true|false          record CPU time as well\n"
-            "  adaptive=true|false     time hot, tiny methods on a sample",
+            "  level=off|A|B|C           which rules are active\n"
+            "  threshold=TIME            shorter calls are counted, but leave no events\n"
+            "  cpu=true|false            record CPU time as well\n"
+            "  adaptive=auto|true|false  mute hot, tiny methods; also count them; or\n"
+            "                            time every call",
         .examples = "  prftrace set level=B\n"
                     "  prftrace set /var/log/app/prf-trace threshold=2ms cpu=true --all\n",
         .most_operands = SIZE_MAX,
@@ -138,7 +159,7 @@ int command_set(int argc, char **argv) {
         if (!assign(&(Control){0}, line.operands[i])) {
             return message_usage(
                 "'%s' is not one of level=off|A|B|C, threshold=TIME (such as 2ms, a day at most), "
-                "cpu=true|false and adaptive=true|false",
+                "cpu=true|false and adaptive=auto|true|false",
                 line.operands[i]);
         }
     }
