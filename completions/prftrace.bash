@@ -30,10 +30,11 @@ _prftrace() {
     dump) options="$reads --name --cut" ;;
     export) options="$reads --format --shortest" formats='chrome folded otlp' ;;
     set) options='--all --process' words='level= threshold= cpu= adaptive=' ;;
+    tune) options='--all --process --output' ;;
     esac
 
     if [ "$COMP_CWORD" = 1 ]; then
-        words='report tree slow errors sql locks diff html dump export set'
+        words='report tree slow errors sql locks diff html dump export set tune'
         [[ $word != -* ]] || words='--help --version'
     else
         case $previous in
@@ -43,7 +44,8 @@ _prftrace() {
         --name) words='signature method class package' ;;
         --cut) words='front back center none' ;;
         level) words='off A B C' ;;
-        cpu | adaptive) words='true false' ;;
+        cpu) words='true false' ;;
+        adaptive) words='auto true false' ;;
         --output | -o | --walltime)
             compopt -o default
             return

@@ -1,5 +1,6 @@
 #include "cfg/rules.h"
 
+#include "base/java_name.h"
 #include "cfg/rule_line.h"
 
 static const char *whole_file_fault(Span file) {
@@ -38,6 +39,12 @@ void rules_parse(RuleSet *set, Span file) {
         /* On any line, since files get concatenated. */
         rule_line_parse(set, span_from(line, span_starts_with(line, "\xef\xbb\xbf") ? 3 : 0), number);
     }
+}
+
+bool rule_names_constructor(const Rule *rule) {
+    Span simple = java_name_simple(rule->owner);
+    return span_has_suffix(simple, rule->method) &&
+           (simple.size == rule->method.size || simple.data[simple.size - rule->method.size - 1] == '$');
 }
 
 void rules_finish(RuleSet *set) {

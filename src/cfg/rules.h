@@ -48,6 +48,9 @@ typedef struct {
 void rules_parse(RuleSet *set, Span file);
 void rules_finish(RuleSet *set);
 
+/* Whether a method rule's name also stands for constructors. That of p.C$D goes by C$D and by D. */
+bool rule_names_constructor(const Rule *rule);
+
 static inline bool rule_names_method(const Rule *rule) {
     return rule->form == RULE_METHOD || rule->form == RULE_OVERLOADS;
 }

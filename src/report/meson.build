@@ -34,6 +34,7 @@ report = declare_dependency(
       'table.c',
       'tracks.c',
       'tree.c',
+      'tune.c',
       'unfinished.c',
       'units.c',
       'view.c',

@@ -52,16 +52,9 @@ void rule_index_find(const RuleIndex *index, Span class_name, RuleList *found) {
     }
 }
 
-/* The constructor of p.C$D goes by C$D and by D. */
-static bool names_constructor(const Rule *rule) {
-    Span simple = java_name_simple(rule->owner);
-    return span_has_suffix(simple, rule->method) &&
-           (simple.size == rule->method.size || simple.data[simple.size - rule->method.size - 1] == '$');
-}
-
 bool rule_matches_name(const Rule *rule, const MethodInfo *method) {
     return span_equal(rule->method, method->name) ||
-           (span_is(method->name, "<init>") && names_constructor(rule));
+           (span_is(method->name, "<init>") && rule_names_constructor(rule));
 }
 
 bool rule_matches(const Rule *rule, const MethodInfo *method, bool with_initializers) {

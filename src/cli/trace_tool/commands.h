@@ -5,6 +5,6 @@
 typedef int Command(int argc, char **argv);
 
 Command command_report, command_tree, command_slow, command_errors, command_sql, command_locks, command_diff,
-    command_html, command_dump, command_export, command_set;
+    command_html, command_dump, command_export, command_set, command_tune;
 
 #endif

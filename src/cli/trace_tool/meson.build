@@ -13,4 +13,5 @@ trace_tool_sources = files(
   'source.c',
   'sql.c',
   'tree.c',
+  'tune.c',
 )

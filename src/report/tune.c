@@ -1,0 +1,121 @@
+#include "report/tune.h"
+
+#include "base/text.h"
+#include "cfg/rules.h"
+#include "report/units.h"
+
+typedef VEC(const Method *) MethodList;
+
+static int by_name(const void *left, const void *right) {
+    return strcmp((*(const Method *const *)left)->name, (*(const Method *const *)right)->name);
+}
+
+static int by_name_and_result(const void *left, const void *right) {
+    int order = by_name(left, right);
+    return order ? order
+                 : strcmp((*(const Method *const *)left)->descriptor,
+                          (*(const Method *const *)right)->descriptor);
+}
+
+/* Whether any of the methods with this name was never muted. Runs may know one method under several IDs. */
+static bool has_unmuted(const MethodList *sorted, const char *name) {
+    const Method *wanted = &(Method){.name = name};
+    const Method **end = sorted->items + sorted->count;
+    const Method **at = bsearch(&wanted, sorted->items, sorted->count, sizeof wanted, by_name);
+    while (at && at > sorted->items && by_name(at - 1, &wanted) == 0) {
+        at--;
+    }
+    for (bool muted = false; at && at < end && by_name(at, &wanted) == 0; at++) {
+        muted |= (*at)->muted;
+        if (at + 1 == end || by_name_and_result(at, at + 1) != 0) {
+            if (!muted) {
+                return true;
+            }
+            muted = false;
+        }
+    }
+    return false;
+}
+
+static bool is_same_text(Span of_rule, Span of_trace) {
+    Buffer utf8 = {0};
+    text_append_utf8(&utf8, of_rule);
+    bool same = span_equal(buffer_span(&utf8), of_trace);
+    buffer_finish(&utf8);
+    return same;
+}
+
+/* The parser drops spaces and comments, and reads * and int as it must, so the line may mean something else.
+ */
+static bool names_exactly(const Rule *rule, const Method *method) {
+    Span descriptor = span_of(method->descriptor);
+    return rule->form == RULE_METHOD && strcmp(rule->target + 1, method->name) == 0 &&
+           is_same_text(rule->method, span_of(method->method_name)) && span_starts_with(descriptor, "(") &&
+           is_same_text(rule->parameters, span_slice(descriptor, 1, span_find(descriptor, ')')));
+}
+
+/* NULL if the line takes exactly the muted methods of this name. */
+static const char *find_obstacle(const MethodList *sorted, const Method *method, Span line) {
+    RuleSet set;
+    rules_parse(&set, line);
+    const Rule *rule = set.rules.count == 1 ? set.rules.items : NULL;
+    const char *obstacle = NULL;
+    /* A trace has U+FFFD for what is no character. */
+    if (!rule || !names_exactly(rule, method) || strstr(method->name, "\xef\xbf\xbd")) {
+        obstacle = "no rule can spell this name";
+    } else if (has_unmuted(sorted, method->name)) {
+        obstacle = "it differs only in its result type from a method that was not muted";
+    } else if (rule_names_constructor(rule)) {
+        const char *parameters = method->name + strlen(method->class_name) + 1 + strlen(method->method_name);
+        const char *constructor = arena_printf(&set.arena, "%s.<init>%s", method->class_name, parameters);
+        obstacle = has_unmuted(sorted, constructor) ? "its line would also match a constructor" : NULL;
+    }
+    rules_finish(&set);
+    return obstacle;
+}
+
+void tune_write(View *view, FILE *stream) {
+    MethodList sorted = {0};
+    VEC_EACH(Method *const, method, &view->trace->methods) {
+        if (*(*method)->descriptor) { /* Only a rule's method has one. */
+            VEC_PUSH(&sorted, *method);
+        }
+    }
+    VEC_SORT(&sorted, by_name_and_result);
+    Buffer line = {0};
+    const Method *last = NULL;
+    size_t left_out = 0;
+    VEC_EACH(const Method *, method, &sorted) {
+        if (!(*method)->muted || (last && by_name(&last, method) == 0)) {
+            continue;
+        }
+        last = *method;
+        line.size = 0;
+        buffer_u8(&line, '!');
+        text_append_printable(&line, span_of(last->name));
+        const char *obstacle = find_obstacle(&sorted, last, buffer_span(&line));
+        if (obstacle) {
+            /* The limit on a line's length holds for a comment too. */
+            Span name = span_from(buffer_span(&line), 1);
+            Span rest = name;
+            for (size_t i = 0; i < RULE_LINE_LIMIT / 2 && rest.size; i++) {
+                text_take_character(&rest);
+            }
+            name.size -= rest.size;
+            fprintf(stream, "# %.*s%s keeps its probe: %s\n", SPAN_ARG(name), rest.size ? "..." : "",
+                    obstacle);
+            left_out++;
+        } else {
+            fprintf(stream, "%s\n", buffer_string(&line));
+        }
+    }
+    if (!last) {
+        view_note(view, "no method was muted, so there is nothing to take out");
+    } else if (left_out) {
+        view_note(view, "no ! line fits %s of the muted methods; comments name them",
+                  units_count(left_out).text);
+    }
+    view_conclude(view);
+    buffer_finish(&line);
+    VEC_FINISH(&sorted);
+}

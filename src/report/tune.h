@@ -1,0 +1,9 @@
+/* The ! lines for userprf.cfg that take the probes out of the methods which were muted. */
+#ifndef REPORT_TUNE_H
+#define REPORT_TUNE_H
+
+#include "report/view.h"
+
+void tune_write(View *view, FILE *stream);
+
+#endif
