@@ -27,6 +27,7 @@ static const Column COLUMNS[] = {
 
 static json_t *make_row(const Statement *statement, Output output) {
     const Totals *totals = &statement->totals;
+    const RequestFigures *use = &statement->in_requests;
     json_t *row = json_object();
     row_set_text(row, "sql", statement->sql);
     row_set_number(row, "calls", totals->calls);
@@ -38,17 +39,15 @@ static json_t *make_row(const Statement *statement, Output output) {
     row_set_if_known(row, "p95_ns", has_p95, p95);
     row_set_number(row, "max_ns", totals->max);
     json_object_set_new(row, "estimated", json_boolean(totals->estimated));
-    row_set_number(row, "requests", statement->requests);
+    row_set_number(row, "requests", use->requests);
     json_object_set_new(row, "calls_per_request",
-                        statement->requests
-                            ? json_real((double)statement->calls_in_requests / (double)statement->requests)
-                            : json_null());
-    row_set_if_known(row, "most_per_request", statement->requests, statement->most_in_request);
-    json_object_set_new(row, "n_plus_one", json_boolean(statement->repeating_requests));
-    row_set_text(row, "flag", statement->repeating_requests ? "N+1" : "");
-    row_set_text(row, "issued_by", statement->issuer.site);
-    row_set_text(row, "issued_under", statement->issuer.caller ? statement->issuer.caller->name : NULL);
-    row_set_text(row, "endpoint", statement->endpoint ? statement->endpoint->name : NULL);
+                        use->requests ? json_real((double)use->calls / (double)use->requests) : json_null());
+    row_set_if_known(row, "most_per_request", use->requests, use->most_in_request);
+    json_object_set_new(row, "n_plus_one", json_boolean(use->repeating_requests));
+    row_set_text(row, "flag", use->repeating_requests ? "N+1" : "");
+    row_set_text(row, "issued_by", use->issuer.site);
+    row_set_text(row, "issued_under", use->issuer.caller ? use->issuer.caller->name : NULL);
+    row_set_text(row, "endpoint", use->endpoint ? use->endpoint->name : NULL);
     if (output.format == FORMAT_PAGE) {
         row_set_histogram(row, "histogram", &totals->histogram);
     }
@@ -56,14 +55,15 @@ static json_t *make_row(const Statement *statement, Output output) {
 }
 
 static void describe_repetition(const Statement *statement, Buffer *out) {
-    const Issuer *issuer = &statement->issuer;
-    buffer_printf(out, "N+1 in %s of %s requests: %s", units_count(statement->repeating_requests).text,
-                  units_count(statement->requests).text, issuer->site ? issuer->site : "one place");
+    const RequestFigures *use = &statement->in_requests;
+    const Issuer *issuer = &use->issuer;
+    buffer_printf(out, "N+1 in %s of %s requests: %s", units_count(use->repeating_requests).text,
+                  units_count(use->requests).text, issuer->site ? issuer->site : "one place");
     if (issuer->caller && !(issuer->site && span_starts_with(span_of(issuer->site), issuer->caller->name))) {
         buffer_printf(out, ", under %s,", issuer->caller->name);
     }
-    buffer_printf(out, " runs this up to %s times for one %s: ", units_count(statement->most_by_issuer).text,
-                  statement->endpoint ? statement->endpoint->name : "request");
+    buffer_printf(out, " runs this up to %s times for one %s: ", units_count(use->most_by_issuer).text,
+                  use->endpoint ? use->endpoint->name : "request");
     Span rest = span_of(statement->sql);
     for (size_t i = 0; i < QUOTED_CHARACTERS && rest.size; i++) {
         text_take_character(&rest);
@@ -78,7 +78,7 @@ static void write_repetitions(const Statements *statements, View *view, Output o
     Buffer printable = {0};
     VEC_EACH(const Statement, statement, statements) {
         line.size = printable.size = 0;
-        if (statement->repeating_requests) {
+        if (statement->in_requests.repeating_requests) {
             describe_repetition(statement, &line);
         }
         if (line.size && output.format == FORMAT_PAGE) {
@@ -94,7 +94,7 @@ static void write_repetitions(const Statements *statements, View *view, Output o
 
 void sql_write(View *view, size_t limit, Output output) {
     Statements statements;
-    statements_build(&statements, view);
+    bool needs_events = statements_build(&statements, view);
     Table table;
     table_begin(&table, view, output, "statements", COLUMNS, COUNT_OF(COLUMNS));
     size_t shown = count_within(limit, statements.count);
@@ -107,7 +107,7 @@ void sql_write(View *view, size_t limit, Output output) {
         view_note(view, "showing %s of %s statements; 'prftrace sql --limit 0' shows all",
                   units_count(shown).text, units_count(statements.count).text);
     }
-    if (statements.count && view->has_requests && (view_events_dropped(view) || view->replayed.hidden_time) &&
+    if (needs_events && (view_events_dropped(view) || view->replayed.hidden_time) &&
         !view_is_narrowed(view)) {
         view_note(
             view,

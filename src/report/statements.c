@@ -16,6 +16,7 @@ typedef struct {
     View *view;
     Statements *statements;
     uint32_t *statement_of; /* by method */
+    bool **uncounted;       /* by run and statement: only the events can tell. NULL for a run without any */
     VEC(Use) uses;
 } Builder;
 
@@ -80,9 +81,13 @@ static bool is_same_place(const Use *a, const Use *b) {
 static void note_use(void *context, const Thread *thread, Call *call) {
     Builder *builder = context;
     uint32_t statement = builder->statement_of[call->method->index];
+    const bool *uncounted = builder->uncounted[thread->run->index];
+    if (!uncounted) {
+        return;
+    }
     if (call_is_request(call)) {
         VEC_PUSH(&builder->uses, (Use){call->request->number, {NULL, call->method}, NO_STATEMENT, 0});
-    } else if (thread->in_scope && statement != NO_STATEMENT && call->request &&
+    } else if (thread->in_scope && statement != NO_STATEMENT && uncounted[statement] && call->request &&
                call->outcome != CALL_UNCOUNTED) {
         Use use = {call->request->number, issuer_of(call), statement, 1};
         if (builder->uses.count && is_same_place(&use, &builder->uses.items[builder->uses.count - 1])) {
@@ -112,30 +117,26 @@ static int by_request(const void *left, const void *right) {
 /* Takes the uses of one statement in one request, and gives the next use. */
 static const Use *add_request(Statement *statement, const Use *use, const Use *end, const Method *endpoint) {
     const Use *first = use;
-    uint64_t calls = 0;
-    bool repeats = false;
+    RequestFigures figures = {.requests = 1, .endpoint = endpoint};
     while (use < end && use->request == first->request && use->statement == first->statement) {
         const Use *place = use;
         uint64_t count = 0;
         for (; use < end && by_request(place, use) == 0; use++) {
             count += use->count;
         }
-        calls += count;
-        repeats |= count >= N_PLUS_ONE_FROM && !statement->is_batch && statement->sql[0] != '(';
-        if (count > statement->most_by_issuer) {
-            statement->most_by_issuer = count;
-            statement->issuer = place->issuer;
-            statement->endpoint = endpoint;
+        figures.calls += count;
+        if (count > figures.most_by_issuer) {
+            figures.most_by_issuer = count;
+            figures.issuer = place->issuer;
         }
     }
-    statement->requests++;
-    statement->repeating_requests += repeats;
-    statement->calls_in_requests += calls;
-    statement->most_in_request = time_max(statement->most_in_request, calls);
+    figures.most_in_request = figures.calls;
+    figures.repeating_requests = figures.most_by_issuer >= REPETITION_N_PLUS_ONE;
+    request_figures_add(&statement->in_requests, &figures);
     return use;
 }
 
-static void add_uses(Builder *builder) {
+static void add_from_events(Builder *builder) {
     view_replay(builder->view, &(Consumer){.leave = note_use, .context = builder, .sees_all_threads = true});
     VEC_SORT(&builder->uses, by_request);
     if (!builder->uses.count) {
@@ -153,20 +154,68 @@ static void add_uses(Builder *builder) {
     }
 }
 
-void statements_build(Statements *statements, View *view) {
+/* Adds what the runtime has counted, and gives the run's entry in `uncounted`. It has counted nothing in
+ * format 1, nor where its tables were full, nor for a request that another recorder began. */
+static bool *add_counted(Builder *builder, const Run *run) {
+    Statement *statements = builder->statements->items;
+    bool *uncounted = memory_zeroed(builder->statements->count, sizeof *uncounted);
+    VEC_EACH(const Key, key, &run->keys) {
+        if (key->method && builder->statement_of[key->method->index] != NO_STATEMENT) {
+            uncounted[builder->statement_of[key->method->index]] = true;
+        }
+    }
+    for (size_t i = 0; i < run->statement_uses.count && !view_is_narrowed(builder->view); i++) {
+        const StatementUse *use = &run->statement_uses.items[i];
+        uint32_t statement = builder->statement_of[use->method->index];
+        if (statement != NO_STATEMENT && (use->figures.requests || run->recorders <= 1)) {
+            request_figures_add(&statements[statement].in_requests, &use->figures);
+            uncounted[statement] = false;
+        }
+    }
+    if (!memchr(uncounted, true, builder->statements->count)) {
+        free(uncounted);
+        return NULL;
+    }
+    return uncounted;
+}
+
+static bool add_uses(Builder *builder) {
+    const Trace *trace = builder->view->trace;
+    builder->uncounted = memory_zeroed(trace->runs.count, sizeof *builder->uncounted);
+    bool needs_events = false;
+    for (size_t i = 0; i < trace->runs.count; i++) {
+        builder->uncounted[i] = add_counted(builder, trace->runs.items[i]);
+        needs_events |= builder->uncounted[i] != NULL;
+    }
+    if (needs_events) {
+        add_from_events(builder);
+    }
+    for (size_t i = 0; i < trace->runs.count; i++) {
+        free(builder->uncounted[i]);
+    }
+    free(builder->uncounted);
+    VEC_EACH(Statement, statement, builder->statements) {
+        /* A text in parentheses stands for many statements. */
+        if (statement->is_batch || statement->sql[0] == '(') {
+            statement->in_requests.repeating_requests = 0;
+        }
+    }
+    return needs_events;
+}
+
+bool statements_build(Statements *statements, View *view) {
     *statements = (Statements){0};
     size_t method_count = view->trace->methods.count;
-    Builder builder = {view, statements, memory_zeroed(method_count, sizeof(uint32_t)), {0}};
+    Builder builder = {view, statements, memory_zeroed(method_count, sizeof(uint32_t)), NULL, {0}};
     for (size_t i = 0; i < method_count; i++) {
         builder.statement_of[i] = NO_STATEMENT;
     }
     add_totals(&builder);
-    if (statements->count && view->has_requests) {
-        add_uses(&builder);
-    }
+    bool needs_events = statements->count && view->has_requests && add_uses(&builder);
     VEC_SORT(statements, by_total);
     VEC_FINISH(&builder.uses);
     free(builder.statement_of);
+    return needs_events;
 }
 
 void statements_finish(Statements *statements) {

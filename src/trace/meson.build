@@ -14,6 +14,7 @@ trace = declare_dependency(
       'request.c',
       'run.c',
       'stack.c',
+      'statement_uses.c',
       'tables.c',
       'thread.c',
       'totals.c',

@@ -4,6 +4,7 @@
 #include "trace/format.h"
 #include "trace/locks.h"
 #include "trace/paths.h"
+#include "trace/statement_uses.h"
 
 #include <libdeflate.h>
 
@@ -119,6 +120,8 @@ static bool read_record(Loader *loader, unsigned kind, uint32_t id, Cursor *reco
         paths_note_record(&loader->paths, kind, id, record);
     } else if (kind == TABLE_COUNTER && method) {
         method->totals.calls += cursor_le64(record);
+    } else if (kind == TABLE_STATEMENT_USE && method) {
+        statement_use_read(loader->trace, loader->run, method, record);
     } else if (kind == TABLE_LOCK) {
         locks_read_row(loader->trace, loader->run, id, record);
     } else if (kind == TABLE_CONTENTION) {

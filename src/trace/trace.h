@@ -75,6 +75,7 @@ typedef struct {
     uint64_t copy_offset; /* of a live run: where the copy of its events begins, which holds still */
     VEC(Block) blocks;    /* by lane and number */
     VEC(Key) keys;
+    VEC(struct StatementUse) statement_uses; /* in the arena */
     VEC(struct StackFrameId) stack_frame_ids;
 } Run;
 
