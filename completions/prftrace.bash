@@ -17,18 +17,18 @@ _prftrace() {
     fi
 
     case $command in
-    report) options="$reads --format --walltime --sort --group --limit" ;;
-    tree) options="$reads --format --walltime --callers --depth --min" ;;
-    slow) options="$reads --format --walltime --limit --depth --min --unfinished" ;;
+    report) options="$reads --format --no-samples --walltime --sort --group --limit" ;;
+    tree) options="$reads --format --no-samples --walltime --callers --depth --min" ;;
+    slow) options="$reads --format --no-samples --walltime --limit --depth --min --unfinished" ;;
     errors | sql) options="$reads --format --limit" ;;
     locks)
         options='--all --process --output --format --sort --group --lock --limit'
         metrics='count time hold wait' groups='lock class site waiter holder'
         ;;
-    diff) options="$reads --format --walltime --by --fail-over --noise --limit" ;;
-    html) options="$reads --walltime" ;;
+    diff) options="$reads --format --no-samples --walltime --by --fail-over --noise --limit" ;;
+    html) options="$reads --no-samples --walltime" ;;
     dump) options="$reads --name --cut" ;;
-    export) options="$reads --format --shortest" formats='chrome folded otlp' ;;
+    export) options="$reads --format --no-samples --shortest" formats='chrome folded otlp' ;;
     set) options='--all --process' words='level= threshold= cpu= adaptive=' ;;
     tune) options='--all --process --output' ;;
     esac

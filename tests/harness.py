@@ -136,9 +136,9 @@ def instrument(source, out, rules, *arguments, **options):
 
 
 def report(folder, *arguments):
-    """The rows of `prftrace report` for the run started in `folder`, by method."""
+    """The rows of `prftrace report` for the run started in `folder`, by method. Any run may have a pause."""
     document = json.loads(prftrace("report", "--format", "json", *arguments, cwd=folder).stdout)
-    return {row["method"]: row for row in document["methods"]}
+    return {row["method"]: row for row in document["methods"] if row["evidence"] != "pause"}
 
 
 def dump(folder, *arguments):

@@ -53,7 +53,13 @@ class Recording:
         return json.loads(self.prftrace(*arguments, "--format", "json", **options).stdout)
 
     def methods(self, *arguments):
-        return {row["method"]: row for row in self.json("report", *arguments)["methods"]}
+        return self.rows("method", *arguments)
+
+    def rows(self, grouping, *arguments):
+        """A report's rows by name, without the pause that any run may have."""
+        document = self.json("report", "--group", grouping, *arguments)
+        rows = document["methods" if grouping == "method" else "groups"]
+        return {row[grouping]: row for row in rows if row["evidence"] != "pause"}
 
     def bounds(self, name, clock):
         """A probe reads its clock between the program's readings inside and outside the method."""

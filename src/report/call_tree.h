@@ -14,6 +14,7 @@ typedef struct {
     bool repeat;                        /* its method is also further up */
     bool estimated;                     /* its figures rest on samples */
     bool self_estimated;                /* samples gave some of its self time to muted callees */
+    bool follows_gap;                   /* text leaves out the frames before it */
     uint64_t calls, errors, unfinished;
     uint64_t total, self;
     uint64_t in_frames; /* once linked: the self time of the untraced frames that it called */

@@ -21,7 +21,7 @@ void call_tree_explain_cpu(const CallTree *tree, View *view) {
     uint64_t calls = 0;
     uint64_t cpu_calls = 0;
     VEC_EACH(const Node, node, &tree->nodes) {
-        calls += node->method == view->trace->rest ? 0 : node->calls;
+        calls += node->calls;
         cpu_calls += node->cpu.calls;
     }
     view_explain_cpu(view, calls, cpu_calls);
@@ -44,7 +44,7 @@ void call_tree_explain_rest(const CallTree *tree, View *view) {
 static void set_evidence(json_t *row, const CallTree *tree, const Node *node) {
     const Method *method = node->method;
     bool estimated = call_tree_is_estimated(tree, node);
-    row_set_evidence(row, estimated, node->calls != 0, &node->sampled);
+    row_set_evidence(row, evidence_of(tree->view, method, estimated, node->calls), &node->sampled);
     if (node->self_estimated) {
         row_mark(row, MARK_SAMPLED, "self_ns");
     }

@@ -2,11 +2,13 @@
 
 #include "report/units.h"
 
+#include <math.h>
+
 /* One method, written one way, whatever its ID in either trace. */
 typedef struct {
     const char *name;
-    uint64_t calls, value;
-    bool known, estimated;
+    Figure calls, figure;
+    bool estimated;
 } Side;
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     const Side *before, *after; /* NULL where it was not called */
     double impact;              /* the change over all of its calls */
     bool regression;
+    bool uncertain; /* it is over the limit by less than chance can do to so few samples */
 } Change;
 
 static bool is_count(Metric metric) {
@@ -32,31 +35,47 @@ static void measure(View *view, Metric metric, Sides *sides) {
     Summaries summaries;
     summaries_build(&summaries, view, GROUP_NAME);
     VEC_EACH(const Summary, summary, &summaries.rows) {
-        Side side = {summary->name, summary->totals.calls, 0, false, summary->totals.estimated != 0};
-        side.known = summary_value(summary, metric, &side.value);
-        VEC_PUSH(&sides->sides, side);
+        /* The collector's pauses are no method's, and vary too much to hold to a limit. */
+        if (summary->method != view->trace->pause) {
+            VEC_PUSH(&sides->sides,
+                     (Side){summary->name, summary_figure(summary, view, METRIC_CALLS),
+                            summary_figure(summary, view, metric), summary->totals.estimated != 0});
+        }
     }
+    view_explain_muting(view);
     VEC_SORT(&sides->sides, compare_names);
     summaries_finish(&summaries);
 }
 
+static Figure figure_of(const Side *side) {
+    return side ? side->figure : (Figure){0};
+}
+
 static double value_of(const Side *side) {
-    return side && side->known ? (double)side->value : 0;
+    return (double)figure_of(side).value;
+}
+
+static bool is_value(const Side *side) {
+    return figure_of(side).kind == FIGURE_MEASURED || figure_of(side).kind == FIGURE_SAMPLED;
 }
 
 static bool is_comparable(const Change *change) {
-    return change->before && change->after && change->before->known && change->after->known;
+    return is_value(change->before) && is_value(change->after);
 }
 
 static Change assess(const Side *before, const Side *after, const DiffOptions *options) {
     const Side *latest = after ? after : before;
-    Change change = {latest->name, before, after, value_of(after) - value_of(before), false};
+    Change change = {latest->name, before, after, value_of(after) - value_of(before), false, false};
     if (options->metric >= METRIC_MEAN && options->metric <= METRIC_P99) {
-        change.impact *= (double)latest->calls;
+        change.impact *= (double)latest->calls.value;
     }
-    change.regression = is_comparable(&change) && options->most_percent >= 0 &&
-                        value_of(after) > value_of(before) * (1 + options->most_percent / 100) &&
-                        (is_count(options->metric) || change.impact >= (double)options->noise);
+    /* A lower bound that is over the limit proves a regression. It proves nothing else. */
+    double excess = value_of(after) - value_of(before) * (1 + options->most_percent / 100);
+    bool is_over = is_value(before) && options->most_percent >= 0 && excess > 0 &&
+                   (is_count(options->metric) || change.impact >= (double)options->noise);
+    change.regression = is_over && excess > hypot(figure_of(before).margin, figure_of(after).margin);
+    change.uncertain = is_over && !change.regression;
+    change.impact = before && after && !is_comparable(&change) && !is_over ? 0 : change.impact;
     return change;
 }
 
@@ -71,22 +90,35 @@ static int compare_changes(const void *left, const void *right) {
     return size_a != size_b ? (size_a < size_b) - (size_a > size_b) : strcmp(a->name, b->name);
 }
 
+static void set_figure(json_t *row, const char *key, Figure figure) {
+    row_set_if_known(row, key, figure.kind != FIGURE_UNKNOWN, figure.value);
+    row_mark_figure(row, key, figure);
+}
+
 static json_t *make_row(const Change *change, const Column *values) {
     const Side *before = change->before;
     const Side *after = change->after;
-    json_t *row = json_object();
-    row_set_text(row, "method", change->name);
-    row_set_text(row, "status", change->regression ? "regression" : !before ? "new" : !after ? "gone" : "");
-    row_set_if_known(row, values[0].key, before && before->known, before ? before->value : 0);
-    row_set_if_known(row, values[1].key, after && after->known, after ? after->value : 0);
-    bool comparable = before && after && is_comparable(change);
-    row_set_if_known(row, values[2].key, comparable, comparable ? after->value - before->value : 0);
+    const char *status = change->regression  ? "regression"
+                         : change->uncertain ? "uncertain"
+                         : !before           ? "new"
+                         : !after            ? "gone"
+                                             : "";
+    json_t *row =
+        json_pack("{ss ss s[] s[]}", "method", change->name, "status", status, "sampled", "lower_bounds");
+    set_figure(row, values[0].key, figure_of(before));
+    set_figure(row, values[1].key, figure_of(after));
+    bool comparable = is_comparable(change);
+    row_set_if_known(row, values[2].key, comparable, figure_of(after).value - figure_of(before).value);
     json_object_set_new(row, "change_percent",
-                        comparable && before->value
+                        comparable && figure_of(before).value
                             ? json_real(100 * (value_of(after) / value_of(before) - 1))
                             : json_null());
-    row_set_number(row, "calls_before", before ? before->calls : 0);
-    row_set_number(row, "calls_after", after ? after->calls : 0);
+    if (figure_of(before).kind == FIGURE_SAMPLED || figure_of(after).kind == FIGURE_SAMPLED) {
+        row_mark(row, MARK_SAMPLED, values[2].key);
+        row_mark(row, MARK_SAMPLED, "change_percent");
+    }
+    set_figure(row, "calls_before", before ? before->calls : (Figure){.kind = FIGURE_MEASURED});
+    set_figure(row, "calls_after", after ? after->calls : (Figure){.kind = FIGURE_MEASURED});
     json_object_set_new(row, "estimated",
                         json_boolean((before && before->estimated) || (after && after->estimated)));
     return row;
@@ -103,6 +135,8 @@ static void write_changes(View *view, const Change *changes, size_t count, const
         {"change_percent", "PERCENT", CELL_PERCENT, COLUMN_SIGNED},
         {"calls_before", "CALLS BEFORE", CELL_COUNT, 0},
         {"calls_after", "CALLS AFTER", CELL_COUNT, 0},
+        {"sampled", NULL, CELL_TEXT, 0},
+        {"lower_bounds", NULL, CELL_TEXT, 0},
         {"status", "STATUS", CELL_TEXT, COLUMN_OPTIONAL},
         {"method", "METHOD", CELL_TEXT, 0},
     };
@@ -123,12 +157,15 @@ static void warn_of_unknown(View *view, const Change *changes, size_t count, Met
     const char *example = NULL;
     for (size_t i = 0; i < count; i++) {
         const Change *change = &changes[i];
-        if (change->before && change->after && !is_comparable(change) && unknown++ == 0) {
+        if (change->before && change->after && !is_comparable(change) && !change->regression &&
+            unknown++ == 0) {
             example = change->name;
         }
     }
     if (unknown) {
-        view_warn(view, "methods without a value for '%s' in both traces are not compared (%s), such as %s",
+        view_warn(view,
+                  "methods without a value for '%s' in both traces, or with only a lower bound, are not "
+                  "compared (%s), such as %s",
                   METRIC_NAMES[metric], units_count(unknown).text, example);
     }
 }
@@ -144,6 +181,7 @@ DiffResult diff_write(View *before, View *after, const DiffOptions *options, Out
     }
 
     DiffResult result = {0};
+    size_t uncertain = 0;
     VEC(Change) changes = {0};
     for (size_t i = 0, j = 0; i < old.sides.count || j < new.sides.count;) {
         int order = i == old.sides.count   ? 1
@@ -151,12 +189,19 @@ DiffResult diff_write(View *before, View *after, const DiffOptions *options, Out
                                            : compare_names(&old.sides.items[i], &new.sides.items[j]);
         Change change = assess(order <= 0 ? &old.sides.items[i++] : NULL,
                                order >= 0 ? &new.sides.items[j++] : NULL, options);
-        result.compared += is_comparable(&change);
+        result.compared += is_comparable(&change) || change.regression;
+        uncertain += change.uncertain;
         result.regressions += change.regression;
         VEC_PUSH(&changes, change);
     }
     VEC_SORT(&changes, compare_changes);
     warn_of_unknown(after, changes.items, changes.count, options->metric);
+    if (uncertain) {
+        view_note(
+            after,
+            "uncertain methods (%s) are over the limit, but on too few samples to tell; longer runs would",
+            units_count(uncertain).text);
+    }
     write_changes(after, changes.items, changes.count, options, output);
     VEC_FINISH(&changes);
     VEC_FINISH(&old.sides);

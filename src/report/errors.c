@@ -3,9 +3,8 @@
 #include "report/units.h"
 
 static const Column COLUMNS[] = {
-    {"count", "COUNT", CELL_COUNT, 0},
-    {"exception", "EXCEPTION", CELL_TEXT, 0},
-    {"began_in", "BEGAN IN", CELL_TEXT, 0},
+    {"count", "COUNT", CELL_COUNT, 0},          {"lower_bounds", NULL, CELL_TEXT, 0},
+    {"exception", "EXCEPTION", CELL_TEXT, 0},   {"began_in", "BEGAN IN", CELL_TEXT, 0},
     {"stopped_by", "STOPPED BY", CELL_TEXT, 0},
 };
 
@@ -63,6 +62,24 @@ static void sort_by_class(Tally *tallies, size_t count) {
     qsort(tallies, count, sizeof *tallies, compare_counts);
 }
 
+static bool misses_errors(const View *view, const Method *method) {
+    return view_is_narrowed(view) ? method->muted : method->uncounted;
+}
+
+static void explain_muting(View *view) {
+    size_t count = 0;
+    VEC_EACH(Method *const, method, &view->trace->methods) {
+        count += misses_errors(view, *method);
+    }
+    if (count) {
+        view_note(
+            view,
+            "counts are lower bounds: muted methods (%s) see no exceptions, so one is missed or seems to "
+            "begin in a timed caller; the totals of -Dprf.adaptive=true have them all",
+            units_count(count).text);
+    }
+}
+
 void errors_write(View *view, size_t limit, Output output) {
     const Trace *trace = view->trace;
     Tally *tallies = memory_zeroed(trace->failures.count, sizeof *tallies);
@@ -89,10 +106,16 @@ void errors_write(View *view, size_t limit, Output output) {
     const char *nobody = output_is_for_people(output) ? "(no traced method)" : NULL;
     for (size_t i = 0; i < count_within(limit, count); i++) {
         const Failure *failure = tallies[i].failure;
-        table_add(&table, json_pack("{ss sI ss ss?}", "exception", failure->exception, "count",
-                                    (json_int_t)tallies[i].count, "began_in", failure->origin->name,
-                                    "stopped_by", failure->stopper ? failure->stopper->name : nobody));
+        json_t *row = json_pack("{ss sI ss ss? s[]}", "exception", failure->exception, "count",
+                                (json_int_t)tallies[i].count, "began_in", failure->origin->name, "stopped_by",
+                                failure->stopper ? failure->stopper->name : nobody, "lower_bounds");
+        if (misses_errors(view, failure->origin) ||
+            (failure->stopper && misses_errors(view, failure->stopper))) {
+            row_mark(row, MARK_LOWER_BOUND, "count");
+        }
+        table_add(&table, row);
     }
+    explain_muting(view);
     if (count == 0) {
         view_note(view, "no exception was seen to leave a traced method");
     } else if (table.rows < count) {

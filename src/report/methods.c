@@ -2,15 +2,6 @@
 
 #include "report/units.h"
 
-/* What timing one call costs on current hardware. It only decides whether to give advice. */
-enum {
-    PROBE_NANOSECONDS = 65,
-    CPU_CLOCK_NANOSECONDS = 1000,
-    ADVISE_FROM_CALLS = 1000000,
-    ADVISE_FROM_CPU_CALLS = 50000,
-    ADVISE_FROM_PERCENT = 20
-};
-
 static const char *const METRIC_KEYS[METRIC_COUNT] = {"total_ns", "self_ns", "calls",      "errors",
                                                       "mean_ns",  "p50_ns",  "p95_ns",     "p99_ns",
                                                       "max_ns",   "cpu_ns",  "waiting_ns", "charged_ns"};
@@ -18,6 +9,7 @@ static const char *const METRIC_KEYS[METRIC_COUNT] = {"total_ns", "self_ns", "ca
 static const Column COLUMNS[] = {
     {"total_ns", "TOTAL", CELL_TIME, 0},
     {"self_ns", "SELF", CELL_TIME, 0},
+    {"idle_ns", "IDLE", CELL_TIME, COLUMN_OPTIONAL},
     {"cpu_ns", "CPU", CELL_TIME, COLUMN_CPU},
     {"waiting_ns", "WAITING", CELL_TIME, COLUMN_CPU},
     {"charged_ns", "CHARGED", CELL_TIME, COLUMN_CHARGED},
@@ -34,6 +26,8 @@ static const Column COLUMNS[] = {
     {"max_ns", "MAX", CELL_TIME, 0},
     {"histogram", "LATENCY", CELL_HISTOGRAM, 0},
     {"estimated", NULL, CELL_TEXT, 0},
+    {"muted", NULL, CELL_TEXT, 0},
+    EVIDENCE_COLUMNS,
 };
 
 static const Column NAME_COLUMNS[] = {
@@ -60,15 +54,14 @@ static int compare_ranked(const void *left, const void *right) {
     return order ? order : (a->summary > b->summary) - (a->summary < b->summary);
 }
 
-static Ranked *rank(const Summaries *summaries, Metric metric) {
+static Ranked *rank(const Summaries *summaries, const View *view, Metric metric) {
     VEC_EACH(const Summary, summary, &summaries->rows) {
         metric = metric == METRIC_TOTAL && summary->total_unknown ? METRIC_SELF : metric;
     }
     Ranked *ranking = memory_zeroed(summaries->rows.count + 1, sizeof *ranking);
     for (size_t i = 0; i < summaries->rows.count; i++) {
-        uint64_t value = 0;
-        bool known = summary_value(&summaries->rows.items[i], metric, &value);
-        ranking[i] = (Ranked){&summaries->rows.items[i], known ? value : 0};
+        const Summary *summary = &summaries->rows.items[i];
+        ranking[i] = (Ranked){summary, summary_figure(summary, view, metric).value};
     }
     qsort(ranking, summaries->rows.count, sizeof *ranking, compare_ranked);
     return ranking;
@@ -80,54 +73,34 @@ static json_t *make_row(const View *view, const MethodsOptions *options, const S
     if (options->grouping == GROUP_METHOD) {
         row_set_text(row, "id", summary->method->id);
     }
-    row_set_number(row, "unfinished", summary->totals.unfinished);
-    json_object_set_new(row, "estimated", json_boolean(summary->totals.estimated));
-    row_set_clocks(row, view, &(Clocks){.has_cpu = summary->totals.cpu.calls}, &summary->totals.cpu);
+    bool estimated = summary_figure(summary, view, METRIC_TOTAL).kind == FIGURE_SAMPLED;
+    json_object_set_new(row, "estimated", json_boolean(estimated || summary->totals.estimated));
+    json_object_set_new(row, "muted", json_boolean(summary->muted));
+    row_set_evidence(row, evidence_of(view, summary->method, estimated, summary->totals.calls),
+                     &summary->sampled);
+    Clocks clocks = summary_clocks(summary);
+    row_set_clocks(row, view, &clocks, summary->self_samples ? NULL : &summary->totals.cpu);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        uint64_t value = 0;
-        bool known = summary_value(summary, metric, &value);
-        if (metric == METRIC_CHARGED ? view->wall_timed != NULL : metric < METRIC_CPU || view->has_cpu) {
-            row_set_if_known(row, METRIC_KEYS[metric], known, value);
+        Figure figure = summary_figure(summary, view, metric);
+        if (metric < METRIC_CPU) {
+            row_set_if_known(row, METRIC_KEYS[metric], figure.kind != FIGURE_UNKNOWN, figure.value);
         }
+        row_mark_figure(row, METRIC_KEYS[metric], figure);
     }
+    row_set_number(row, "unfinished", summary->totals.unfinished);
+    row_set_if_known(row, "idle_ns", summary->idle, summary->idle);
+    row_mark(row, MARK_SAMPLED, "idle_ns");
     return row;
-}
-
-static void explain_overhead(View *view) {
-    uint64_t timed = 0;
-    uint64_t with_cpu = 0;
-    uint64_t traced = 0;
-    bool adaptive = false;
-    VEC_EACH(Method *const, method, &view->trace->methods) {
-        timed += (*method)->totals.timed;
-        with_cpu += (*method)->totals.cpu.calls;
-        traced += (*method)->totals.self;
-        adaptive = adaptive || (*method)->totals.estimated;
-    }
-    uint64_t cost = timed * PROBE_NANOSECONDS;
-    uint64_t whole = time_max(traced, time_less(view_end(view), view_start(view)));
-    if (with_cpu >= ADVISE_FROM_CPU_CALLS &&
-        with_cpu * CPU_CLOCK_NANOSECONDS >= whole / 100 * ADVISE_FROM_PERCENT) {
-        view_note(view,
-                  "reading the CPU clock for %s calls took a large share of this run, which shows as their "
-                  "callers' self time; trace fewer small methods, or turn prf.cpu off",
-                  units_count(with_cpu).text);
-    } else if (!adaptive && timed >= ADVISE_FROM_CALLS && cost >= whole / 100 * ADVISE_FROM_PERCENT) {
-        view_note(
-            view,
-            "timing %s calls took about %s, a large share of this run; with -Dprf.adaptive=true, hot and "
-            "tiny methods are counted on every call but timed on a sample",
-            units_count(timed).text, units_duration(time_min(cost, whole)).text);
-    }
 }
 
 static void explain(View *view, const Summaries *summaries, Grouping grouping) {
     Totals all = {0};
+    uint64_t idle = 0;
     VEC_EACH(const Summary, summary, &summaries->rows) {
         all.calls += summary->totals.calls;
         all.unfinished += summary->totals.unfinished;
         all.estimated += summary->totals.estimated;
-        all.timed += summary->totals.timed;
+        idle += summary->idle;
         all.cpu.calls += summary->totals.cpu.calls;
     }
     if (grouping == GROUP_ENDPOINT && !view->has_requests) {
@@ -145,12 +118,17 @@ static void explain(View *view, const Summaries *summaries, Grouping grouping) {
     if (all.estimated) {
         view_note(view, "times marked ~ are estimated from a sample (prf.adaptive); counts are exact");
     }
+    view_explain_muting(view);
+    if (idle) {
+        view_note(view,
+                  "IDLE is waiting for work or for other threads, outside any request; SELF leaves it out");
+    }
     view_explain_cpu(view, all.calls, all.cpu.calls);
     if (view->trace->other->totals.calls) {
         view_warn(view,
                   "(other) counts the methods that found no room for totals of their own; raise prf.size");
     }
-    explain_overhead(view);
+    view_explain_overhead(view);
 }
 
 void methods_write(View *view, const MethodsOptions *options, Output output) {
@@ -170,11 +148,11 @@ void methods_write(View *view, const MethodsOptions *options, Output output) {
     Table table;
     table_begin(&table, view, output, options->grouping == GROUP_METHOD ? "methods" : "groups", columns.items,
                 columns.count);
-    Ranked *ranking = rank(&summaries, options->sort);
+    Ranked *ranking = rank(&summaries, view, options->sort);
     size_t shown = count_within(options->limit, summaries.rows.count);
     for (size_t i = 0; i < shown; i++) {
         json_t *row = make_row(view, options, ranking[i].summary);
-        if (output.format == FORMAT_PAGE) {
+        if (output.format == FORMAT_PAGE && !ranking[i].summary->muted) {
             row_set_histogram(row, "histogram", &ranking[i].summary->totals.histogram);
         }
         table_add(&table, row);

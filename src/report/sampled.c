@@ -42,10 +42,21 @@ static bool is_idle(const StackFrame *frames, uint32_t frame) {
     return false;
 }
 
+Samples *sampled_by_frame(const View *view) {
+    const Trace *trace = view->trace;
+    Samples *samples = memory_zeroed(trace->stack_frames.count, sizeof *samples);
+    for (size_t i = 0; i < trace->stack_frames.count && !view_is_narrowed(view); i++) {
+        samples[i] = trace->stack_frames.items[i].samples;
+    }
+    return samples;
+}
+
 Sampled sampled_of(const View *view, uint32_t frame, const Samples *samples) {
-    uint64_t waiting = samples->time[STATE_WAITING] + samples->time[STATE_IO];
-    bool idle = waiting && is_idle(view->trace->stack_frames.items, frame);
-    return (Sampled){*samples, idle ? waiting : 0, view->charges_io && !idle ? samples->time[STATE_IO] : 0};
+    const uint64_t *time = samples->time;
+    /* A thread that is woken is blocked or ready for a while, and still inside its wait. */
+    bool idle = (time[STATE_WAITING] || time[STATE_IO]) && is_idle(view->trace->stack_frames.items, frame);
+    return (Sampled){*samples, idle ? samples_time(samples) - time[STATE_RUNNING] : 0,
+                     view->charges_io && !idle ? time[STATE_IO] : 0};
 }
 
 void sampled_add(Sampled *sum, const Sampled *more) {

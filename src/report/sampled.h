@@ -16,6 +16,8 @@ typedef struct {
     uint64_t charged; /* the waiting that .walltime charges, where no measured time covers it */
 } Sampled;
 
+/* The view's samples, by the stack frame that they ended in. The caller frees them. */
+Samples *sampled_by_frame(const View *view);
 /* For samples that ended in this stack frame. */
 Sampled sampled_of(const View *view, uint32_t frame, const Samples *samples);
 void sampled_add(Sampled *sum, const Sampled *more);
@@ -28,6 +30,12 @@ const char *sampled_state(const Sampled *sampled);
 uint64_t sampled_reach(uint64_t count, uint64_t sampled_time, uint64_t measured_time);
 /* How far chance may put a count of samples from its expected value. */
 double sampled_margin(uint64_t count);
+
+typedef struct {
+    enum { FIGURE_UNKNOWN, FIGURE_MEASURED, FIGURE_SAMPLED, FIGURE_LOWER_BOUND } kind;
+    uint64_t value;
+    double margin; /* how far chance may have put a sampled one off */
+} Figure;
 
 typedef struct {
     uint64_t total;

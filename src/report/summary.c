@@ -1,22 +1,23 @@
+/* Each method gets a summary of its own first, in which a call inside another of its row adds nothing to a
+ * total. A row is then the sum of its methods. */
 #include "report/summary.h"
 
 #include "base/hash.h"
-#include "report/call_tree.h"
-#include "report/units.h"
+#include "report/summary_samples.h"
+#include "report/timed_tree.h"
 
 const char *const GROUPING_NAMES[] = {"method", "id", "class", "package", "layer", "endpoint", NULL};
 const char *const METRIC_NAMES[] = {"total", "self", "calls", "errors",  "mean",    "p50", "p95",
                                     "p99",   "max",  "cpu",   "waiting", "charged", NULL};
 
-#define NO_ROW SIZE_MAX
-
 typedef struct {
     View *view;
-    Summaries *summaries;
-    size_t *row_of; /* by method */
+    size_t count; /* of methods, by which all arrays go */
+    Summary *methods;
+    size_t *row_of; /* the first method of its row */
+    bool *is_joined;
+    size_t *open; /* calls of that row */
     bool joins_methods;
-    CallTree tree;
-    uint64_t calls_seen; /* in the events, of those that the runtime's totals hold */
 } Builder;
 
 typedef struct {
@@ -24,11 +25,16 @@ typedef struct {
     UT_hash_handle hh;
 } Group;
 
-static const char *group_name(const Method *method, Grouping grouping) {
+/* NULL if the method has no row. */
+static const char *row_name(const View *view, const Method *method, Grouping grouping) {
+    if (!view_selects(view, method) || (method->is_frame && !view->selected) || method == view->trace->rest ||
+        method == view->trace->hidden || (grouping == GROUP_ENDPOINT && !method_has(method, TRAIT_ROOT))) {
+        return NULL;
+    }
     if (grouping == GROUP_ID && *method->method_name) {
         return method->id;
     }
-    if (grouping == GROUP_LAYER) {
+    if (grouping == GROUP_LAYER && method != view->trace->pause) {
         return method_layer(method);
     }
     if (grouping == GROUP_PACKAGE) {
@@ -38,45 +44,39 @@ static const char *group_name(const Method *method, Grouping grouping) {
 }
 
 static void assign_rows(Builder *builder, Grouping grouping) {
-    const Trace *trace = builder->view->trace;
-    Group *storage = memory_zeroed(trace->methods.count, sizeof *storage);
+    const View *view = builder->view;
+    Group *storage = memory_zeroed(builder->count, sizeof *storage);
     Group *groups = NULL;
-    builder->row_of = memory_zeroed(trace->methods.count, sizeof *builder->row_of);
-    for (size_t i = 0; i < trace->methods.count; i++) {
-        const Method *method = trace->methods.items[i];
-        const char *name = group_name(method, grouping);
-        builder->row_of[i] = NO_ROW;
-        if (!view_selects(builder->view, method) ||
-            (grouping == GROUP_ENDPOINT && !method_has(method, TRAIT_ROOT))) {
-            continue;
-        }
+    for (size_t i = 0; i < builder->count; i++) {
+        const Method *method = view->trace->methods.items[i];
+        const char *name = row_name(view, method, grouping);
+        builder->methods[i] =
+            (Summary){.name = name,
+                      .method = method,
+                      .muted = method->muted,
+                      .uncounted = view_is_narrowed(view) ? method->muted : method->uncounted,
+                      .listed = view_is_wall_timed(view, method)};
         Group *group = NULL;
-        HASH_FIND_STR(groups, name, group);
-        builder->joins_methods = builder->joins_methods || group;
-        if (group) {
-            builder->summaries->rows.items[group->row].total_unknown = true;
-        } else {
-            group = &storage[i];
-            group->row = builder->summaries->rows.count;
-            VEC_PUSH(&builder->summaries->rows, (Summary){.name = name, .method = method});
-            if (grouping != GROUP_METHOD) {
-                HASH_ADD_KEYPTR(hh, groups, name, strlen(name), group);
+        if (name && grouping != GROUP_METHOD) {
+            HASH_FIND_STR(groups, name, group);
+            if (group) {
+                builder->joins_methods = builder->is_joined[group->row] = builder->is_joined[i] = true;
+            } else {
+                storage[i].row = i;
+                HASH_ADD_KEYPTR(hh, groups, name, strlen(name), &storage[i]);
             }
         }
-        builder->row_of[i] = group->row;
+        builder->row_of[i] = group ? group->row : i;
     }
     HASH_CLEAR(hh, groups);
     free(storage);
 }
 
-static Summary *summary_of(const Builder *builder, const Method *method) {
-    size_t row = builder->row_of[method->index];
-    return row == NO_ROW ? NULL : &builder->summaries->rows.items[row];
-}
-
-static bool is_recursive(const Call *call) {
+/* With `row_of`, whether it is inside a call of its row. Without, of its method. */
+static bool is_nested(const Call *call, const size_t *row_of) {
     for (const Call *outer = call - 1; outer->depth; outer--) {
-        if (outer->method == call->method) {
+        if (row_of ? row_of[outer->method->index] == row_of[call->method->index]
+                   : outer->method == call->method) {
             return true;
         }
     }
@@ -85,49 +85,65 @@ static bool is_recursive(const Call *call) {
 
 static void add_untallied(void *context, const Thread *thread, Call *call) {
     (void)thread;
-    Summary *summary = call->untallied ? summary_of(context, call->method) : NULL;
-    if (!summary) {
+    if (!call->untallied) {
         return;
     }
     Totals totals = {.calls = 1 + (uint64_t)call->stands_for, .errors = call_is_error(call)};
     if (call->outcome == CALL_UNFINISHED) {
         totals.unfinished = totals.calls;
         totals.max = call_duration(call);
-        totals.total = is_recursive(call) ? 0 : totals.max;
+        totals.total = is_nested(call, NULL) ? 0 : totals.max;
         totals.self = time_less(totals.max, call->known_callees);
     }
-    totals_add(&summary->totals, &totals);
+    totals_add(&((Builder *)context)->methods[call->method->index].totals, &totals);
 }
 
-static void add_runtime_totals(Builder *builder) {
+/* Where the events have told the times, they stay: they know of groups, and of other recorders. */
+static void take_runtime_totals(Builder *builder, bool keeps_times) {
     View *view = builder->view;
-    VEC_EACH(Method *const, method, &view->trace->methods) {
-        Summary *summary = summary_of(builder, *method);
-        if (summary) {
-            totals_add(&summary->totals, &(*method)->totals);
-        }
+    Totals *by_events = memory_zeroed(builder->count, sizeof *by_events);
+    for (size_t i = 0; i < builder->count; i++) {
+        by_events[i] = builder->methods[i].totals;
+        builder->methods[i].totals = (Totals){0};
+        totals_add(&builder->methods[i].totals, &builder->methods[i].method->totals);
     }
     Consumer consumer = {.leave = add_untallied, .context = builder, .last_blocks_only = true};
-    view->replayed = replay(view->trace, &(Scope){0}, &consumer);
+    ReplaySummary replayed = replay(view->trace, &(Scope){0}, &consumer);
+    view->replayed.blocks_damaged = time_max(view->replayed.blocks_damaged, replayed.blocks_damaged);
+    for (size_t i = 0; i < builder->count; i++) {
+        if (keeps_times) {
+            Totals *totals = &builder->methods[i].totals;
+            totals->total = by_events[i].total;
+            totals->self = by_events[i].self;
+            totals->cpu = by_events[i].cpu;
+        }
+        totals_finish(&by_events[i]);
+    }
+    free(by_events);
 }
 
-static void enter(void *context, const Thread *thread, Call *call) {
-    call_tree_enter(&((Builder *)context)->tree, thread, call);
-}
-
-static void count_paths(void *context, const Thread *thread, Call *call) {
+static void open_call(void *context, const Thread *thread, Call *call) {
+    (void)thread;
     Builder *builder = context;
-    builder->calls_seen += call->outcome != CALL_UNCOUNTED && !call->untallied;
-    call_tree_leave(&builder->tree, thread, call);
+    builder->open[builder->row_of[call->method->index]]++;
 }
 
-static void count_paths_and_calls(void *context, const Thread *thread, Call *call) {
-    count_paths(context, thread, call);
-    Summary *summary = summary_of(context, call->method);
-    if (!summary || call->outcome == CALL_UNCOUNTED) {
+static void count_call(void *context, const Thread *thread, Call *call) {
+    (void)thread;
+    Builder *builder = context;
+    /* The count spares most calls the search. It is not enough, as threads may be replayed side by side. */
+    bool nested = --builder->open[builder->row_of[call->method->index]] && is_nested(call, builder->row_of);
+    Totals *totals = &builder->methods[call->method->index].totals;
+    totals->total += nested ? 0 : call->total;
+    totals->self += call->self;
+    if (call->has_cpu) {
+        cpu_time_add(&totals->cpu,
+                     &(CpuTime){1, nested ? 0 : call->cpu, call->cpu_self,
+                                nested ? 0 : call->total - call->cpu, call->self - call->cpu_self});
+    }
+    if (call->outcome == CALL_UNCOUNTED) {
         return;
     }
-    Totals *totals = &summary->totals;
     totals->calls++;
     totals->errors += call_is_error(call);
     totals->unfinished += call->outcome == CALL_UNFINISHED;
@@ -139,150 +155,178 @@ static void count_paths_and_calls(void *context, const Thread *thread, Call *cal
     }
 }
 
-static void add_node(const Builder *builder, const Node *node, Summary *summary, bool outermost) {
-    CpuTime cpu = node->cpu;
-    summary->totals.self += node->self;
-    if (outermost) {
-        summary->totals.total += node->total;
-        Clocks clocks = call_tree_clocks(&builder->tree, node);
-        summary->has_charged |= clocks.has_charged && builder->view->wall_timed;
-        summary->charged += clocks.charged;
-    } else {
-        cpu.total = cpu.waiting = 0;
+/* What the tree says about a method. */
+typedef struct {
+    uint64_t total, cpu, waiting; /* of its nodes that are under no other of its row */
+    Deduction in_row;             /* from those times, and from all its self times */
+    uint64_t deducted;            /* from its total as a method */
+} Nesting;
+
+static void add_node(Builder *builder, const TimedTree *timed, uint32_t index, Nesting *nesting) {
+    const Node *node = &timed->tree.nodes.items[index];
+    const Deduction *deduction = &timed->deductions[index];
+    nesting->in_row.self += deduction->self;
+    nesting->in_row.cpu_self += deduction->cpu_self;
+    nesting->deducted += node->repeat ? 0 : deduction->total;
+    if (builder->open[builder->row_of[node->method->index]]++ == 0) {
+        nesting->total += node->total;
+        nesting->cpu += node->cpu.total;
+        nesting->waiting += node->cpu.waiting;
+        nesting->in_row.total += deduction->total;
+        nesting->in_row.cpu_total += deduction->cpu_total;
+        builder->methods[node->method->index].charged_waiting += node->charged_waiting;
     }
-    cpu_time_add(&summary->totals.cpu, &cpu);
 }
 
-/* Replaces each row's times by the tree's, in which a call inside another of its row adds nothing to a total.
- */
-static void take_times_from_tree(Builder *builder) {
-    VEC_EACH(Summary, summary, &builder->summaries->rows) {
-        summary->totals.total = summary->totals.self = 0;
-        summary->totals.cpu = (CpuTime){0};
-        summary->total_unknown = false;
-    }
-    CallTree *tree = &builder->tree;
+/* The longest call keeps its measured duration, as far as the total allows. */
+static void deduct(Summary *summary, const Nesting *nesting) {
+    Totals *totals = &summary->totals;
+    const Deduction *less = &nesting->in_row;
+    uint64_t total = time_max(totals->total, nesting->deducted);
+    summary->deducted =
+        time_share(nesting->deducted, totals->durations, total) +
+        (total ? time_share(time_less(totals->durations, total), nesting->deducted, total) : 0);
+    totals->durations = time_less(totals->durations, summary->deducted);
+    totals->max = time_min(totals->max, time_max(totals->max, total) - nesting->deducted);
+    totals->total = time_less(totals->total, less->total);
+    totals->self = time_less(totals->self, less->self);
+    CpuTime *cpu = &totals->cpu;
+    *cpu = (CpuTime){cpu->calls, time_less(cpu->total, less->cpu_total), time_less(cpu->self, less->cpu_self),
+                     time_less(cpu->waiting, less->total - less->cpu_total),
+                     time_less(cpu->waiting_self, less->self - less->cpu_self)};
+}
+
+/* Returns whether some calls found no room in the tree. */
+static bool apply_tree(Builder *builder, TimedTree *timed) {
+    const Trace *trace = builder->view->trace;
+    CallTree *tree = &timed->tree;
     call_tree_link(tree, ORDER_BY_FIRST_CALL);
-    size_t *open = memory_zeroed(builder->summaries->rows.count + 1, sizeof *open);
+    Nesting *nestings = memory_zeroed(builder->count, sizeof *nestings);
     const Node *nodes = tree->nodes.items;
     for (uint32_t last = 0, next; (next = call_tree_next(tree, last, true)); last = next) {
         for (; last != nodes[next].parent; last = nodes[last].parent) {
-            size_t left = builder->row_of[nodes[last].method->index];
-            open[left == NO_ROW ? builder->summaries->rows.count : left]--;
+            builder->open[builder->row_of[nodes[last].method->index]]--;
         }
-        size_t row = builder->row_of[nodes[next].method->index];
-        bool outermost = open[row == NO_ROW ? builder->summaries->rows.count : row]++ == 0;
-        if (row != NO_ROW) {
-            add_node(builder, &nodes[next], &builder->summaries->rows.items[row], outermost);
-        }
+        add_node(builder, timed, next, &nestings[nodes[next].method->index]);
     }
-    free(open);
-}
-
-static bool has_several_recorders(const Trace *trace) {
-    VEC_EACH(Run *const, run, &trace->runs) {
-        if ((*run)->recorders > 1) {
-            return true;
+    for (size_t i = 0; i < builder->count; i++) {
+        Totals *totals = &builder->methods[i].totals;
+        deduct(&builder->methods[i], &nestings[i]);
+        if (builder->is_joined[i] && !timed->from_events) {
+            totals->total = nestings[i].total;
+            totals->cpu.total = nestings[i].cpu;
+            totals->cpu.waiting = nestings[i].waiting;
         }
     }
-    return false;
+    Totals *pauses = &builder->methods[trace->pause->index].totals;
+    pauses->total = pauses->self = nestings[trace->pause->index].total;
+    bool is_capped = nestings[trace->rest->index].total != 0;
+    free(nestings);
+    return is_capped;
 }
 
-/* Replays into the tree, if the events can still hold every call. Returns whether they do. */
-static bool replay_if_complete(Builder *builder) {
-    View *view = builder->view;
-    if (view_events_dropped(view)) {
-        return false;
-    }
-    uint64_t calls = 0;
-    VEC_EACH(Method *const, method, &view->trace->methods) {
-        calls += (*method)->totals.calls;
-    }
-    bool live = false;
-    VEC_EACH(Run *const, run, &view->trace->runs) {
-        live = live || (*run)->live;
-    }
-    Consumer consumer = {.enter = enter, .leave = count_paths, .context = builder};
-    view->replayed = replay(view->trace, &(Scope){0}, &consumer);
-    /* A live run's totals were read a moment after its events. */
-    return builder->calls_seen == calls || (live && !view->replayed.hidden_time);
-}
-
-/* Totals tell a charged time where no listed callee can have waited. Returns whether that is every row. */
-static bool charge_from_totals(Builder *builder) {
-    const View *view = builder->view;
+/* Without the tree, totals still tell a charged time where no listed callee can have waited. */
+static void mark_gaps(Builder *builder, const TimedTree *timed, bool is_capped) {
     bool listed_waited = false;
-    VEC_EACH(Method *const, method, &view->trace->methods) {
-        listed_waited = listed_waited || (view->wall_timed[(*method)->index] && (*method)->totals.calls);
+    for (size_t i = 0; i < builder->count; i++) {
+        listed_waited = listed_waited || (builder->methods[i].listed && builder->methods[i].totals.calls);
     }
-    bool all = true;
-    VEC_EACH(Summary, summary, &builder->summaries->rows) {
+    bool is_known = timed->is_complete || view_is_narrowed(builder->view);
+    bool lacks_charged = false;
+    for (size_t i = 0; i < builder->count; i++) {
+        Summary *summary = &builder->methods[i];
         const CpuTime *cpu = &summary->totals.cpu;
-        bool listed = view->wall_timed[summary->method->index];
-        summary->charged = listed ? summary->totals.total : cpu->total;
-        summary->has_charged =
-            !summary->total_unknown &&
-            (listed || (cpu->calls && (!listed_waited || cpu->waiting <= cpu->waiting_self)));
-        all = all && (summary->has_charged || !summary->totals.calls);
+        bool callees_matter = listed_waited && !summary->listed && cpu->waiting > cpu->waiting_self;
+        summary->total_unknown = builder->is_joined[i] && !is_known;
+        summary->total_partial = builder->is_joined[i] && is_capped && !timed->from_events;
+        summary->charged_unknown = callees_matter && !is_known;
+        summary->charged_partial = callees_matter && is_capped;
+        lacks_charged = lacks_charged || summary->charged_unknown;
     }
-    return all;
+    if (builder->joins_methods && !is_known) {
+        view_note(builder->view, "in trace format 1 a group's total needs every event, and some calls left "
+                                 "none; its other columns are exact");
+    }
+    if (lacks_charged) {
+        view_note(builder->view, "in trace format 1 a caller's charged time needs every event, and some "
+                                 "calls left none; add --from 0 to report on the events that remain");
+    }
 }
 
-static void build_from_totals(Builder *builder) {
+static void summarize_methods(Builder *builder) {
     View *view = builder->view;
-    add_runtime_totals(builder);
-    bool several_recorders = has_several_recorders(view->trace);
-    if (!builder->joins_methods && !several_recorders && !view->wall_timed) {
-        return;
+    bool is_narrowed = view_is_narrowed(view);
+    bool needs_nesting = builder->joins_methods || view->wall_timed || view_has_several_recorders(view);
+    bool has_tree = is_narrowed || view_has_paths(view) || (needs_nesting && !view_events_dropped(view));
+    TimedTree timed = {0};
+    if (has_tree) {
+        timed_tree_build(&timed, view, NULL,
+                         &(Consumer){.enter = open_call, .leave = count_call, .context = builder});
     }
-    if (replay_if_complete(builder)) {
-        take_times_from_tree(builder);
-        return;
+    if (is_narrowed) {
+        view->reads_events = true;
+        view_note(
+            view,
+            "with a thread or a period, the figures come from the events and not from the run's totals");
+    } else if (timed.from_events && timed.is_complete) {
+        take_runtime_totals(builder, true);
+    } else {
+        take_runtime_totals(builder, false);
+        view_explain_recorders(view);
     }
-    if (builder->joins_methods) {
-        view_note(view,
-                  "a group's total needs every event, and some calls left none; its other columns are exact");
+    mark_gaps(builder, &timed, has_tree && apply_tree(builder, &timed));
+    timed_tree_finish(&timed);
+    if (view->has_samples) {
+        summary_samples_add(builder->methods, builder->row_of, view);
     }
-    if (several_recorders) {
-        view_note(view,
-                  "this JVM ran copies of the runtime that could not see each other, so a self time includes "
-                  "the callees that another copy traced; 'prftrace tree' has them right");
-    }
-    if (view->wall_timed && !charge_from_totals(builder)) {
-        view_note(view, "a caller's charged time needs every event, and some calls left none; add --from 0 "
-                        "to report on the "
-                        "events that remain");
-    }
+}
+
+static void join(Summary *row, const Summary *method) {
+    totals_add(&row->totals, &method->totals);
+    sampled_add(&row->sampled, &method->sampled);
+    row->deducted += method->deducted;
+    row->idle += method->idle;
+    row->charged_waiting += method->charged_waiting;
+    row->total_samples += method->total_samples;
+    row->self_samples += method->self_samples;
+    row->muted |= method->muted;
+    row->uncounted |= method->uncounted;
+    row->listed &= method->listed;
+    row->charged_partial |= method->charged_partial;
+    row->charged_unknown |= method->charged_unknown;
 }
 
 void summaries_build(Summaries *summaries, View *view, Grouping grouping) {
     *summaries = (Summaries){0};
-    Builder builder = {.view = view, .summaries = summaries};
+    size_t count = view->trace->methods.count;
+    Builder builder = {.view = view,
+                       .count = count,
+                       .methods = memory_zeroed(count, sizeof(Summary)),
+                       .row_of = memory_zeroed(count, sizeof(size_t)),
+                       .is_joined = memory_zeroed(count, sizeof(bool)),
+                       .open = memory_zeroed(count, sizeof(size_t))};
     assign_rows(&builder, grouping);
-    call_tree_init(&builder.tree, view);
-    if (view_is_narrowed(view)) {
-        view_note(
-            view,
-            "with a thread or a period, the figures come from the events and not from the run's totals");
-        view_replay(view, &(Consumer){.enter = enter, .leave = count_paths_and_calls, .context = &builder});
-        take_times_from_tree(&builder);
-    } else {
-        build_from_totals(&builder);
-    }
-    size_t kept = 0;
-    VEC_EACH(Summary, summary, &summaries->rows) {
-        /* Sampling may miss the outermost calls of a recursion. */
-        summary->totals.total =
-            time_max(summary->totals.total, summary->totals.estimated ? summary->totals.self : 0);
-        if (summary->totals.calls || summary->totals.total) {
-            summaries->rows.items[kept++] = *summary;
-        } else {
-            totals_finish(&summary->totals);
+    summarize_methods(&builder);
+    for (size_t i = 0; i < count; i++) {
+        if (builder.row_of[i] != i) {
+            join(&builder.methods[builder.row_of[i]], &builder.methods[i]);
         }
     }
-    summaries->rows.count = kept;
-    call_tree_finish(&builder.tree);
+    for (size_t i = 0; i < count; i++) {
+        Summary *row = &builder.methods[i];
+        /* Format 1 may have missed a recursion's outermost calls, and a tree those in its rest. */
+        row->totals.total =
+            time_max(row->totals.total, row->totals.estimated || row->total_partial ? row->totals.self : 0);
+        if (row->name && builder.row_of[i] == i && (row->totals.calls || row->totals.total)) {
+            VEC_PUSH(&summaries->rows, *row);
+        } else {
+            totals_finish(&row->totals);
+        }
+    }
+    free(builder.methods);
     free(builder.row_of);
+    free(builder.is_joined);
+    free(builder.open);
 }
 
 void summaries_finish(Summaries *summaries) {
@@ -290,28 +334,4 @@ void summaries_finish(Summaries *summaries) {
         totals_finish(&summary->totals);
     }
     VEC_FINISH(&summaries->rows);
-}
-
-bool summary_value(const Summary *summary, Metric metric, uint64_t *value) {
-    const Totals *totals = &summary->totals;
-    if (metric == METRIC_P50 || metric == METRIC_P95 || metric == METRIC_P99) {
-        return totals_percentile(totals, metric == METRIC_P50 ? 50 : metric == METRIC_P95 ? 95 : 99, value);
-    }
-    bool cpu_known = totals->cpu.calls && !summary->total_unknown;
-    const struct {
-        uint64_t value;
-        bool known;
-    } values[METRIC_COUNT] = {
-        [METRIC_TOTAL] = {totals->total, !summary->total_unknown},
-        [METRIC_SELF] = {totals->self, true},
-        [METRIC_CALLS] = {totals->calls, true},
-        [METRIC_ERRORS] = {totals->errors, true},
-        [METRIC_MEAN] = {totals->timed ? totals->durations / totals->timed : 0, totals->timed != 0},
-        [METRIC_MAX] = {totals->max, true},
-        [METRIC_CPU] = {totals->cpu.total, cpu_known},
-        [METRIC_WAITING] = {totals->cpu.waiting, cpu_known},
-        [METRIC_CHARGED] = {summary->charged, summary->has_charged},
-    };
-    *value = values[metric].value;
-    return values[metric].known;
 }

@@ -1,11 +1,12 @@
 /* Totals for each method, or for each group of methods.
  *
- * They come from the runtime's totals, which cover the whole run, plus the calls that never ended. What
- * totals cannot tell comes from the events: threads, periods, .walltime, and nesting within a group. */
+ * They come from the runtime's totals, which cover the whole run, plus the calls that never ended; or from
+ * the events, for a thread or a period. The tree of timed calls adds what depends on nesting, and samples add
+ * the muted calls. */
 #ifndef REPORT_SUMMARY_H
 #define REPORT_SUMMARY_H
 
-#include "report/view.h"
+#include "report/sampled.h"
 
 typedef enum {
     GROUP_METHOD,
@@ -41,9 +42,15 @@ typedef struct {
     const char *name;
     const Method *method; /* the first of a group */
     Totals totals;
-    bool total_unknown; /* its methods may call each other, and the events do not tell */
-    bool has_charged;
-    uint64_t charged;
+    uint64_t deducted;        /* from the sum of its calls' durations, as the probes' cost */
+    uint64_t idle;            /* waiting for work, which its self time leaves out */
+    uint64_t charged_waiting; /* as in Node */
+    Sampled sampled;
+    uint64_t total_samples, self_samples; /* how many samples changed each time */
+    bool muted, uncounted;                /* some of its methods, as in Method */
+    bool listed;                          /* all of them are wall-timed */
+    /* These depend on who called whom, which a trace may tell only in part, or not at all. */
+    bool total_partial, total_unknown, charged_partial, charged_unknown;
 } Summary;
 
 typedef struct {
@@ -53,7 +60,7 @@ typedef struct {
 void summaries_build(Summaries *summaries, View *view, Grouping grouping);
 void summaries_finish(Summaries *summaries);
 
-/* False if it is not known. */
-bool summary_value(const Summary *summary, Metric metric, uint64_t *value);
+Figure summary_figure(const Summary *summary, const View *view, Metric metric);
+Clocks summary_clocks(const Summary *summary);
 
 #endif

@@ -6,6 +6,8 @@
 #include <inttypes.h>
 
 enum { JSON_FLAGS = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6), DEEPEST_INDENT = 40 };
+/* A longer text table is written in parts, each with its own widths. */
+enum { MOST_CELL_BYTES = 16 << 20 };
 
 void row_set_number(json_t *row, const char *key, uint64_t value) {
     json_object_set_new_nocheck(row, key, json_integer((json_int_t)value));
@@ -55,13 +57,27 @@ void row_mark(json_t *row, Mark mark, const char *key) {
     }
 }
 
-void row_set_evidence(json_t *row, bool estimated, bool has_timed_calls, const Sampled *sampled) {
-    row_set_text(row, "evidence", !estimated ? "timed" : has_timed_calls ? "mixed" : "sampled");
+void row_mark_figure(json_t *row, const char *key, Figure figure) {
+    if (figure.kind == FIGURE_SAMPLED || figure.kind == FIGURE_LOWER_BOUND) {
+        row_mark(row, figure.kind == FIGURE_SAMPLED ? MARK_SAMPLED : MARK_LOWER_BOUND, key);
+    }
+}
+
+Evidence evidence_of(const View *view, const Method *method, bool estimated, uint64_t calls) {
+    return method == view->trace->pause ? EVIDENCE_PAUSE
+           : !estimated                 ? EVIDENCE_TIMED
+           : calls                      ? EVIDENCE_MIXED
+                                        : EVIDENCE_SAMPLED;
+}
+
+void row_set_evidence(json_t *row, Evidence evidence, const Sampled *sampled) {
+    static const char *const names[] = {"timed", "mixed", "sampled", "pause"};
+    row_set_text(row, "evidence", names[evidence]);
     row_set_number(row, "samples", sampled->samples.count);
     row_set_text(row, "state", sampled_state(sampled));
     marks_of(row, MARK_SAMPLED);
     marks_of(row, MARK_LOWER_BOUND);
-    if (estimated) {
+    if (evidence == EVIDENCE_MIXED || evidence == EVIDENCE_SAMPLED) {
         row_mark(row, MARK_SAMPLED, "total_ns");
         row_mark(row, MARK_SAMPLED, "self_ns");
     }
@@ -161,13 +177,18 @@ static json_t *describe_columns(const Table *table) {
 void table_begin(Table *table, View *view, Output output, const char *name, const Column *columns,
                  size_t count) {
     *table = (Table){.view = view, .output = output};
-    unsigned absent = (view->has_cpu ? 0 : COLUMN_CPU) | (view->wall_timed ? 0 : COLUMN_CHARGED);
+    bool has_charged = view->wall_timed && (view->shows_charged || !output_is_for_people(output));
+    unsigned absent = (view->has_cpu ? 0 : COLUMN_CPU) | (has_charged ? 0 : COLUMN_CHARGED);
     for (const Column *column = columns; column < columns + count; column++) {
         bool fits = column->kind == CELL_HISTOGRAM ? output.format == FORMAT_PAGE
                                                    : column->title || !output_is_for_people(output);
         if (fits && !(column->flags & absent)) {
             size_t width = column->title ? strlen(column->title) : 0;
-            VEC_PUSH(&table->columns, (ColumnState){*column, width, !(column->flags & COLUMN_OPTIONAL)});
+            Column kept = *column;
+            /* Samples may be too few to fill it. */
+            kept.flags |=
+                column->flags & (COLUMN_CPU | COLUMN_CHARGED) && !view->measures_cpu ? COLUMN_OPTIONAL : 0;
+            VEC_PUSH(&table->columns, (ColumnState){kept, width, !(kept.flags & COLUMN_OPTIONAL)});
         }
     }
     if (output.format == FORMAT_JSON) {
@@ -262,8 +283,13 @@ static void keep_text_row(Table *table, const json_t *row) {
     }
 }
 
+static void write_text(Table *table);
+
 void table_add(Table *table, json_t *row) {
     if (table->output.format == FORMAT_TEXT) {
+        if (table->cells.size > MOST_CELL_BYTES) {
+            write_text(table);
+        }
         keep_text_row(table, row);
     } else if (table->output.format == FORMAT_CSV) {
         append_csv_row(table, row);
@@ -302,7 +328,7 @@ static void write_text_line(Table *table, Span *cells) {
 
 static void write_text(Table *table) {
     Span cells = buffer_span(&table->cells);
-    for (size_t i = 0; i < table->rows; i++) {
+    for (size_t i = 0; cells.size; i++) {
         Span heading = span_take_until(&cells, 0);
         if (heading.size) {
             fprintf(table->output.stream, "%s%.*s\n", i ? "\n" : "", SPAN_ARG(heading));
@@ -312,6 +338,7 @@ static void write_text(Table *table) {
         }
         write_text_line(table, &cells);
     }
+    table->cells.size = 0;
 }
 
 void table_end(Table *table) {

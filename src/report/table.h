@@ -49,6 +49,13 @@ typedef struct {
     unsigned flags;
 } Column;
 
+/* The members that row_set_evidence sets. */
+#define EVIDENCE_COLUMNS                                                                                     \
+    {"evidence", NULL, CELL_TEXT, 0}, {"samples", NULL, CELL_COUNT, 0}, {"state", NULL, CELL_TEXT, 0},       \
+        {"sampled", NULL, CELL_TEXT, 0}, {                                                                   \
+        "lower_bounds", NULL, CELL_TEXT, 0                                                                   \
+    }
+
 typedef struct {
     Column column;
     size_t width;
@@ -81,8 +88,11 @@ void row_set_histogram(json_t *row, const char *key, const Histogram *histogram)
 /* Lists a member of the row in its array "sampled" or "lower_bounds". Text puts ~ or >= before it. */
 typedef enum { MARK_SAMPLED, MARK_LOWER_BOUND } Mark;
 void row_mark(json_t *row, Mark mark, const char *key);
+void row_mark_figure(json_t *row, const char *key, Figure figure);
 /* Says what the row rests on. */
-void row_set_evidence(json_t *row, bool estimated, bool has_timed_calls, const Sampled *sampled);
+typedef enum { EVIDENCE_TIMED, EVIDENCE_MIXED, EVIDENCE_SAMPLED, EVIDENCE_PAUSE } Evidence;
+Evidence evidence_of(const View *view, const Method *method, bool estimated, uint64_t calls);
+void row_set_evidence(json_t *row, Evidence evidence, const Sampled *sampled);
 /* The clocks that the view has. `measured` divides the self time, and may be NULL. */
 void row_set_clocks(json_t *row, const View *view, const Clocks *clocks, const CpuTime *measured);
 

@@ -13,11 +13,7 @@ static const Column COLUMNS[] = {
     {"calls", "CALLS", CELL_COUNT, 0},
     {"errors", "ERRORS", CELL_COUNT, COLUMN_OPTIONAL},
     {"unfinished", "UNFINISHED", CELL_COUNT, COLUMN_OPTIONAL},
-    {"evidence", NULL, CELL_TEXT, 0},
-    {"samples", NULL, CELL_COUNT, 0},
-    {"state", NULL, CELL_TEXT, 0},
-    {"sampled", NULL, CELL_TEXT, 0},
-    {"lower_bounds", NULL, CELL_TEXT, 0},
+    EVIDENCE_COLUMNS,
     {"depth", NULL, CELL_COUNT, 0},
     {"id", NULL, CELL_TEXT, 0},
     {"method", "METHOD", CELL_TREE, 0},
@@ -41,6 +37,65 @@ void tree_explain_pruning(View *view, Pruning pruning, uint64_t pruned) {
     } else if (pruned) {
         view_note(view, "branches under %g%% of the time are not shown (%s); --min 0 shows all",
                   pruning.percent, units_count(pruned).text);
+    }
+}
+
+/* The child that has nearly all of a frame's time, if that is a frame too; or NULL. */
+static Node *sole_callee(Node *nodes, const Node *frame) {
+    Node *callee = &nodes[frame->first_child];
+    return frame->first_child && callee->method->is_frame && callee->total >= frame->total / 10 * 9 ? callee
+                                                                                                    : NULL;
+}
+
+static bool unlink_rare_frames(Node *nodes, Node *parent) {
+    bool any = false;
+    for (uint32_t *link = &parent->first_child; *link;) {
+        Node *child = &nodes[*link];
+        if (child->method->is_frame && child->sampled.samples.count < FEWEST_SAMPLES &&
+            child->total == child->self + child->in_frames) {
+            *link = child->next_sibling;
+            any = true;
+        } else {
+            link = &child->next_sibling;
+        }
+    }
+    return any;
+}
+
+void tree_shorten_frames(CallTree *tree, View *view) {
+    Node *nodes = tree->nodes.items;
+    bool shortened = false;
+    for (uint32_t index = 0; (index = call_tree_next(tree, index, true));) {
+        Node *node = &nodes[index];
+        node->depth = nodes[node->parent].depth + 1;
+        Node *first = node->method->is_frame ? sole_callee(nodes, node) : NULL;
+        Node *last = first;
+        while (last && sole_callee(nodes, last)) {
+            last = sole_callee(nodes, last);
+        }
+        if (last != first) {
+            node->first_child = (uint32_t)(last - nodes);
+            last->parent = index;
+            last->next_sibling = first->next_sibling;
+            last->follows_gap = shortened = true;
+        }
+        shortened |= unlink_rare_frames(nodes, node);
+    }
+    if (shortened) {
+        view_note(view,
+                  "untraced frames are left out within a chain (...), or with under %d samples; --min 0 "
+                  "shows all",
+                  FEWEST_SAMPLES);
+    }
+}
+
+void tree_annotate_frame(json_t *row, const Node *node) {
+    const char *state = sampled_state(&node->sampled);
+    if (node->follows_gap) {
+        json_object_set_new(row, "method", json_sprintf("... %s", node->method->name));
+    }
+    if (node->method->is_frame && !node->first_child && state && strcmp(state, "running") != 0) {
+        json_object_set_new(row, "suffix", json_sprintf("  [%s]", state));
     }
 }
 
@@ -105,6 +160,9 @@ void tree_write(View *view, bool callers, Pruning pruning, Output output) {
     } else {
         estimate_build(&tree, view, (TreeShape){view->selected, selects_frames(view)});
     }
+    if (output.format == FORMAT_TEXT && !callers && pruning.percent > 0) {
+        tree_shorten_frames(&tree, view);
+    }
     Table table;
     table_begin(&table, view, output, "nodes", COLUMNS, COUNT_OF(COLUMNS));
     uint64_t pruned = 0;
@@ -112,7 +170,11 @@ void tree_write(View *view, bool callers, Pruning pruning, Output output) {
     uint64_t cpu_calls = 0;
     for (uint32_t index = 0; (index = tree_next_shown(&tree, index, pruning, &pruned));) {
         const Node *node = &tree.nodes.items[index];
-        table_add(&table, call_tree_row(&tree, node));
+        json_t *row = call_tree_row(&tree, node);
+        if (output.format == FORMAT_TEXT) {
+            tree_annotate_frame(row, node);
+        }
+        table_add(&table, row);
         calls += callers && node->parent ? 0 : node->calls;
         cpu_calls += callers && node->parent ? 0 : node->cpu.calls;
     }
@@ -120,6 +182,7 @@ void tree_write(View *view, bool callers, Pruning pruning, Output output) {
         view_note(view, "there are no calls to show");
     }
     view_explain_cpu(view, calls, cpu_calls);
+    view_explain_overhead(view);
     tree_explain_pruning(view, pruning, pruned);
     table_end(&table);
     call_tree_finish(&tree);

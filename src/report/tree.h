@@ -16,4 +16,9 @@ void tree_write(View *view, bool callers, Pruning pruning, Output output);
 uint32_t tree_next_shown(const CallTree *tree, uint32_t node, Pruning pruning, uint64_t *pruned);
 void tree_explain_pruning(View *view, Pruning pruning, uint64_t pruned);
 
+/* For text: relinks the tree without the inner frames of chains, and those that few samples found. */
+void tree_shorten_frames(CallTree *tree, View *view);
+/* For text: marks a frame that follows such a gap, and adds the state of a thread that was not running. */
+void tree_annotate_frame(json_t *row, const Node *node);
+
 #endif

@@ -1,20 +1,28 @@
 #include "report/view.h"
 
 #include "base/text.h"
+#include "report/overhead.h"
 #include "report/units.h"
+#include "trace/paths.h"
 
 #include <inttypes.h>
 
-void view_init(View *view, const Trace *trace) {
-    *view = (View){.trace = trace, .noted = json_object()};
+void view_init(View *view, const Trace *trace, bool wants_samples) {
+    *view = (View){.trace = trace, .noted = json_object(), .wants_samples = wants_samples};
     VEC_EACH(Method *const, method, &trace->methods) {
-        view->has_cpu = view->has_cpu || (*method)->totals.cpu.calls;
+        view->measures_cpu = view->measures_cpu || (*method)->totals.cpu.calls;
         view->has_requests |= method_has(*method, TRAIT_ROOT);
     }
-    view->has_samples = trace->stack_frames.count > 1;
     VEC_EACH(Run *const, run, &trace->runs) {
-        view->has_cpu = view->has_cpu || (*run)->wants_cpu;
+        view->measures_cpu = view->measures_cpu || (*run)->wants_cpu;
     }
+    Samples all = {0};
+    VEC_EACH(const StackFrame, frame, &trace->stack_frames) {
+        samples_add(&all, &frame->samples);
+    }
+    view->has_samples = wants_samples && all.count;
+    view->sample_weight = samples_time(&all) / time_max(all.count, 1);
+    view->has_cpu = view->measures_cpu || view->has_samples;
 }
 
 void view_finish(View *view) {
@@ -48,78 +56,43 @@ static bool names_method(const Method *method, const char *pattern) {
                                       matches_tail(span_of(method->class_name), pattern);
 }
 
-bool view_select(View *view, const char *method_pattern, const char *id_pattern) {
-    view->selected = ARENA_NEW(&view->arena, bool, view->trace->methods.count);
+static bool select_among(View *view, bool frames, const char *method_pattern, const char *id_pattern) {
     bool any = false;
     VEC_EACH(Method *const, each, &view->trace->methods) {
         const Method *method = *each;
         view->selected[method->index] =
-            *method->method_name && (!method_pattern || names_method(method, method_pattern)) &&
+            *method->method_name && method->is_frame == frames &&
+            (!method_pattern || names_method(method, method_pattern)) &&
             (!id_pattern || text_matches(span_of(method->id), span_of(id_pattern)));
         any = any || view->selected[method->index];
     }
     return any;
 }
 
-void view_apply_wall_time(View *view, const WallTime *list) {
-    view->wall_timed = ARENA_NEW(&view->arena, bool, view->trace->methods.count);
-    VEC_EACH(const WallTimeEntry, entry, &list->entries) {
-        bool used = false;
-        VEC_EACH(Method *const, each, &view->trace->methods) {
-            const Method *method = *each;
-            if (*method->method_name &&
-                wall_time_entry_matches(entry, method->class_name, method->method_name, method->descriptor)) {
-                used = view->wall_timed[method->index] = true;
-            }
-        }
-        if (!used) {
-            view_warn(view, "%s:%u: '%.*s %.*s %.*s' names no method that was traced and called", list->path,
-                      entry->line, SPAN_ARG(entry->class_name), SPAN_ARG(entry->method),
-                      SPAN_ARG(entry->descriptor));
-        }
-    }
-}
-
-static int by_layer(const void *left, const void *right) {
-    return strcmp((*(const Method *const *)left)->id, (*(const Method *const *)right)->id);
-}
-
-/* The methods are sorted by their layers. */
-static void explain_default_wall_time(View *view, const Method **methods, size_t count) {
-    Buffer names = {0};
-    const char *first = methods[0]->id;
-    const char *last = methods[count - 1]->id;
-    buffer_text(&names, first);
-    for (size_t i = 1; i < count; i++) {
-        if (by_layer(&methods[i - 1], &methods[i]) != 0) {
-            buffer_printf(&names, "%s%s", strcmp(methods[i]->id, last) == 0 ? " and " : ", ", methods[i]->id);
-        }
-    }
-    view_note(view,
-              "CHARGED is wall time for the %s layer%s; for the others, CPU time plus the waiting in those",
-              buffer_string(&names), strcmp(first, last) == 0 ? "" : "s");
-    buffer_finish(&names);
-}
-
-void view_apply_default_wall_time(View *view) {
-    VEC(const Method *) timed = {0};
-    VEC_EACH(Method *const, each, &view->trace->methods) {
-        if (method_has(*each, TRAIT_WALL_TIME)) {
-            view->wall_timed = view->wall_timed ? view->wall_timed
-                                                : ARENA_NEW(&view->arena, bool, view->trace->methods.count);
-            view->wall_timed[(*each)->index] = true;
-            VEC_PUSH(&timed, *each);
-        }
-    }
-    if (timed.count) {
-        VEC_SORT(&timed, by_layer);
-        explain_default_wall_time(view, timed.items, timed.count);
-    }
-    VEC_FINISH(&timed);
+bool view_select(View *view, const char *method_pattern, const char *id_pattern) {
+    view->selected = ARENA_NEW(&view->arena, bool, view->trace->methods.count);
+    return select_among(view, false, method_pattern, id_pattern) ||
+           (view->has_samples && !id_pattern && select_among(view, true, method_pattern, NULL));
 }
 
 bool view_is_narrowed(const View *view) {
     return view->thread || view->from || view->to;
+}
+
+bool view_has_paths(const View *view) {
+    bool any = false;
+    VEC_EACH(Run *const, run, &view->trace->runs) {
+        any = any || (*run)->has_paths;
+    }
+    return any;
+}
+
+bool view_has_several_recorders(const View *view) {
+    bool any = false;
+    VEC_EACH(Run *const, run, &view->trace->runs) {
+        any = any || (*run)->recorders > 1;
+    }
+    return any;
 }
 
 uint64_t view_events_dropped(const View *view) {
@@ -153,7 +126,7 @@ static bool takes_thread(const void *pattern, const Thread *thread) {
 }
 
 Scope view_scope(const View *view) {
-    return (Scope){view->from, view->to, view->thread ? takes_thread : NULL, view->thread};
+    return (Scope){view->from, view->to, view->thread ? takes_thread : NULL, view->thread, NULL};
 }
 
 void view_replay(View *view, const Consumer *consumer) {
@@ -192,13 +165,58 @@ void view_warn(View *view, const char *format, ...) {
 }
 
 void view_explain_cpu(View *view, uint64_t calls, uint64_t cpu_calls) {
-    if (view->has_cpu && cpu_calls < calls) {
+    if (view->measures_cpu && cpu_calls < calls) {
         view_note(
             view,
             "CPU and waiting cover %s of %s calls: the JVM gives no CPU time for virtual threads, and there "
-            "is none for calls that are unfinished, sampled or made while prf.cpu was off",
+            "is none for calls that are unfinished, muted or made while prf.cpu was off",
             units_count(cpu_calls).text, units_count(calls).text);
     }
+}
+
+static size_t count_muted(const View *view) {
+    size_t count = 0;
+    VEC_EACH(Method *const, method, &view->trace->methods) {
+        count += (*method)->muted;
+    }
+    return count;
+}
+
+void view_explain_muting(View *view) {
+    size_t muted = count_muted(view);
+    if (muted) {
+        view_note(view,
+                  "hot, tiny methods (%s) were muted after their first calls: %s, and >= marks a lower bound",
+                  units_count(muted).text,
+                  view->has_samples ? "~ marks a figure from stack samples"
+                                    : "without samples their time is their callers' self time");
+    } else if (view->has_samples) {
+        view_note(view, "~ marks a figure from stack samples");
+    }
+}
+
+void view_explain_recorders(View *view) {
+    if (view_has_several_recorders(view)) {
+        view_note(view, "this JVM ran copies of the runtime that could not see each other, so a self time "
+                        "includes the callees that another copy traced; --from 0 has them right for the "
+                        "events that remain");
+    }
+}
+
+void view_explain_overhead(View *view) {
+    Overhead overhead = overhead_of(view->trace);
+    if (!overhead.probes) {
+        return;
+    }
+    Buffer sampling = {0};
+    if (overhead.costs.samples) {
+        buffer_printf(&sampling, "; taking %s samples cost %s", units_count(overhead.costs.samples).text,
+                      units_duration(overhead.costs.sampling).text);
+    }
+    view_note(view, "timing %s calls cost about %s in a run of %s, and that is taken out of the times%s",
+              units_count(overhead.timed_calls).text, units_duration(overhead.probes).text,
+              units_duration(time_less(view_end(view), view_start(view))).text, buffer_string(&sampling));
+    buffer_finish(&sampling);
 }
 
 static void conclude_run(View *view, const Run *run) {
@@ -278,8 +296,11 @@ void view_conclude(View *view) {
                   units_count(view->replayed.blocks_damaged).text);
     }
     if (view->reads_events && view->replayed.hidden_time) {
-        view_note(view,
-                  "under prf.threshold or prf.adaptive, short calls left no events and are not counted here");
+        view_note(view, "short calls left no events, as under prf.threshold, and are not counted here");
+    }
+    if (view->reads_events && count_muted(view)) {
+        view_note(view, "muted methods (%s) left events only for their first calls",
+                  units_count(count_muted(view)).text);
     }
     if (view->reads_events && view->thread && !view->replayed.took_thread) {
         view_warn(view, "no thread with events matches '%s'", view->thread);
@@ -288,6 +309,15 @@ void view_conclude(View *view) {
         view_warn(view, "that period lies outside the trace, which is from %s to %s",
                   units_moment(view_start(view)).text, units_moment(view_end(view)).text);
     }
+}
+
+static json_t *overhead_facts(const Trace *trace) {
+    Overhead overhead = overhead_of(trace);
+    const Costs *costs = &overhead.costs;
+    return json_pack("{sI sI sI sI sI sI}", "timed_calls", (json_int_t)overhead.timed_calls, "call_ns",
+                     (json_int_t)costs->call, "probes_ns", (json_int_t)overhead.probes, "samples",
+                     (json_int_t)costs->samples, "sampling_ns", (json_int_t)costs->sampling, "paused_ns",
+                     (json_int_t)costs->paused);
 }
 
 json_t *view_facts(const View *view) {
@@ -308,7 +338,9 @@ json_t *view_facts(const View *view) {
     VEC_EACH(const Note, note, &view->notes) {
         json_array_append_new(notes, json_string(note->text));
     }
-    return json_pack("{ss sI sI sI so so}", "source", view->reads_events ? "events" : "totals",
-                     "events_dropped", (json_int_t)view_events_dropped(view), "calls_missed",
-                     (json_int_t)missed, "blocks_damaged", (json_int_t)damaged, "runs", runs, "notes", notes);
+    return json_pack(
+        "{ss sI sI sI sI so so so}", "source", view->reads_events ? "events" : "totals", "events_dropped",
+        (json_int_t)view_events_dropped(view), "calls_missed", (json_int_t)missed, "blocks_damaged",
+        (json_int_t)damaged, "methods_muted", (json_int_t)count_muted(view), "overhead",
+        view_has_paths(view) ? overhead_facts(view->trace) : json_null(), "runs", runs, "notes", notes);
 }

@@ -3,7 +3,6 @@
 #ifndef REPORT_VIEW_H
 #define REPORT_VIEW_H
 
-#include "cfg/walltime.h"
 #include "trace/replay.h"
 
 #include <jansson.h>
@@ -20,10 +19,14 @@ typedef struct {
     bool *selected;     /* by method; NULL for all */
     bool *wall_timed;   /* by method; NULL without a .walltime list */
     bool charges_io;    /* that list stands for all file and socket I/O */
+    bool shows_charged; /* people get that column too */
 
     bool has_requests;
-    bool has_samples; /* and they are wanted */
-    bool has_cpu;     /* CPU time was recorded, or asked for */
+    bool wants_samples;     /* and the pauses, which the sampler notes */
+    bool has_samples;       /* and they are wanted */
+    uint64_t sample_weight; /* the mean time that one stands for */
+    bool measures_cpu;      /* CPU time was recorded, or asked for */
+    bool has_cpu;           /* by that, or by samples */
     VEC(Note) notes;
     json_t *noted;     /* the set of their texts: each of thousands of runs may add one */
     bool reads_events; /* the result depends on the events that remain */
@@ -31,16 +34,12 @@ typedef struct {
     Arena arena;
 } View;
 
-void view_init(View *view, const Trace *trace);
+void view_init(View *view, const Trace *trace, bool wants_samples);
 void view_finish(View *view);
 
-/* Selects the methods that match both patterns, of which either may be NULL. False if there is none. */
+/* Selects the methods that match both patterns, of which either may be NULL. Untraced frames are
+ * selected only if no traced method matches. False if there is none. */
 bool view_select(View *view, const char *method_pattern, const char *id_pattern);
-/* Charges the listed methods wall time, and warns of each entry that names none. */
-void view_apply_wall_time(View *view, const WallTime *list);
-
-/* The same for the points that the trace marks as waiting, with a note that names their layers. */
-void view_apply_default_wall_time(View *view);
 
 static inline bool view_selects(const View *view, const Method *method) {
     return !view->selected || view->selected[method->index];
@@ -63,6 +62,9 @@ static inline ThreadKey thread_key(const Thread *thread) {
 
 /* Whether only some threads or a period are wanted, which the totals cannot tell apart. */
 bool view_is_narrowed(const View *view);
+/* Whether any run is in a format that keeps the whole run's tree. */
+bool view_has_paths(const View *view);
+bool view_has_several_recorders(const View *view);
 uint64_t view_events_dropped(const View *view);
 uint64_t view_start(const View *view);
 uint64_t view_end(const View *view);
@@ -76,6 +78,11 @@ void view_note(View *view, const char *format, ...) PRINTF_LIKE(2, 3);
 void view_warn(View *view, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Says so if CPU time was wanted, and only some of the calls have it. */
 void view_explain_cpu(View *view, uint64_t calls, uint64_t cpu_calls);
+/* For a view whose figures muting may have changed. */
+void view_explain_muting(View *view);
+/* For a view whose times come from the runtime's tables. */
+void view_explain_recorders(View *view);
+void view_explain_overhead(View *view);
 /* For a view that shows unfinished calls. */
 void view_explain_unfinished(View *view);
 /* Adds the notes on what the trace lacks. Call it after the last replay. */

@@ -394,7 +394,7 @@ ReplaySummary replay(const Trace *trace, const Scope *scope, const Consumer *con
     VEC(Lane *) merged = {0};
     VEC_EACH(Run *const, each, &trace->runs) {
         const Run *run = *each;
-        for (size_t next = 0; next < run->blocks.count;) {
+        for (size_t next = 0; next < run->blocks.count && (!scope->takes_run || scope->takes_run(run));) {
             Lane lane = lane_at(run, &run->blocks.items[next], consumer->last_blocks_only);
             next = (size_t)(lane.end - run->blocks.items);
             if (consumer->in_time_order || (run->recorders > 1 && !consumer->last_blocks_only)) {

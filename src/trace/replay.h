@@ -72,6 +72,7 @@ typedef struct {
     uint64_t from, to; /* times are cut to this period; `to` 0 is no end */
     bool (*takes_thread)(const void *context, const Thread *thread);
     const void *context;
+    bool (*takes_run)(const Run *run);
 } Scope;
 
 typedef struct {

@@ -21,11 +21,12 @@ def read(folder, command, *arguments):
 
 
 def paths(folder, *arguments, name=short):
-    """The rows of `prftrace tree` by path, such as outer/leaf."""
+    """The rows of `prftrace tree` that have calls, by path, such as outer/leaf."""
     rows, stack = {}, []
     for node in read(folder, "tree", *arguments)["nodes"]:
         stack[node["depth"] :] = [name(node["method"])]
-        rows["/".join(stack)] = node
+        if node["evidence"] in ("timed", "mixed"):
+            rows["/".join(stack)] = node
     return rows
 
 
@@ -90,7 +91,8 @@ class Application:
         return read(self.folder, *arguments)
 
     def rows(self, *arguments):
-        return {short(row["method"]): row for row in self.read("report", *arguments)["methods"]}
+        rows = self.read("report", *arguments)["methods"]
+        return {short(row["method"]): row for row in rows if row["evidence"] != "pause"}
 
     def counts(self, *arguments):
         return counts(self.rows(*arguments))

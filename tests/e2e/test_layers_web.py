@@ -158,7 +158,8 @@ def test_the_walk_through(store, tmp_path):
         row["endpoint"]: row["calls"] for row in read(tmp_path, "report", "-g", "endpoint")["groups"]
     }
     assert endpoints == {"GET /orders": 30, "GET /customers/{id}": 20}
-    layers = {row["layer"]: row["calls"] for row in read(tmp_path, "report", "-g", "layer")["groups"]}
+    groups = read(tmp_path, "report", "-g", "layer", "--no-samples")["groups"]
+    layers = {row["layer"]: row["calls"] for row in groups}
     assert layers == {
         "web": 101,
         "task": 40,

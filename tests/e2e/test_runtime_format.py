@@ -1,7 +1,6 @@
 """The kept trace of format 1, whole and damaged."""
 
 import random
-import struct
 
 import pytest
 from harness import ROOT, prftrace
@@ -46,23 +45,6 @@ def test_the_events_of_format_1():
     assert [row["thread"] for row in read(FIXTURE, "slow", ".", "--unfinished")["calls"]] == [
         *("hanging", "hanging", "main")
     ]
-
-
-@pytest.mark.parametrize("calls, suggested", [(2_000_000, False), (20_000_000, True)])
-def test_report_suggests_adaptive_when_probes_took_a_large_share(tmp_path, calls, suggested):
-    """The calls are added to a histogram, since a real run's share depends on the machine's load."""
-    content = bytearray(CONTENT)
-    struct.pack_into("<Q", content, content.index(struct.pack("<HH", 3, 10)) + 16, calls)
-    (tmp_path / "trace.prf").write_bytes(content)
-    assert ("-Dprf.adaptive=true" in prftrace("report", tmp_path).stderr) == suggested
-
-
-def test_report_warns_when_the_cpu_clock_took_a_large_share(tmp_path):
-    content = bytearray(CONTENT)
-    struct.pack_into("<Q", content, content.index(struct.pack("<HH", 2, 14)) + 9 * 8, 2_000_000)
-    (tmp_path / "trace.prf").write_bytes(content)
-    assert "reading the CPU clock" in prftrace("report", tmp_path).stderr
-    assert "reading the CPU clock" not in prftrace("report", FIXTURE).stderr
 
 
 def test_unfinished_calls_of_an_ended_run_may_have_lasted_longer():

@@ -23,9 +23,9 @@ def test_several_copies_give_one_tree(jdk, program, tmp_path, loaders):
     run_copies(jdk, program("copies"), tmp_path, "host.Main", loaders, 20_000)
 
     assert len(list((tmp_path / "prf-trace").iterdir())) == 1
-    tree = paths(tmp_path, name=lambda method: method.split(".")[0])
+    tree = paths(tmp_path, "--no-samples", name=lambda method: method.split(".")[0])
     assert counts(tree) == {"left": (2, 0), "left/right": (40_000, 0), "left/right/left": (40_000, 0)}
-    rows = report(tmp_path)
+    rows = report(tmp_path, "--no-samples")
     assert (
         rows[LEFT]["self_ns"] + rows[RIGHT]["self_ns"] == rows[LEFT]["total_ns"] == tree["left"]["total_ns"]
     )

@@ -45,13 +45,14 @@ def test_the_oldest_events_go_first_and_views_say_so(app):
     app.run("Script", "spin 20", "branches 100000", "levels", size="256k", level="C")
 
     assert app.rows()["spin"]["max_ns"] >= 20_000_000
-    assert "spin" not in app.paths() and "maintenance" in app.paths()
+    assert "spin" in app.paths() and "spin" not in app.paths("--from", "0")
+    assert "maintenance" in app.paths("--from", "0")
     dropped = app.read("report")["events_dropped"]
     for view in (
-        ["tree"],
+        ["tree", "--from", "0"],
         ["slow"],
         ["dump"],
-        ["export", "--format", "folded"],
+        ["export", "--format", "folded", "--from", "0"],
         ["report", "--thread", "main"],
     ):
         said = app.trace(*view).stderr

@@ -25,10 +25,9 @@ def test_listed_methods_are_charged_wall_time_and_their_callers_cpu_time_plus_th
     assert within(methods[REQUEST]["charged_ns"], [own + wall - cpu for own, wall, cpu in parts])
     for command, rows in (("tree", "nodes"), ("slow -n 0", "calls")):
         document = run.json(*command.split(), "--walltime", tmp_path / "list")
-        assert (
-            sum(row["charged_ns"] for row in document[rows] if row["method"] == REQUEST)
-            == methods[REQUEST]["charged_ns"]
-        )
+        charges = sum(row["charged_ns"] for row in document[rows] if row["method"] == REQUEST)
+        # Single calls have the probes' cost in them.
+        assert charges == pytest.approx(methods[REQUEST]["charged_ns"], abs=document["overhead"]["probes_ns"])
 
 
 def test_a_listed_method_inside_another_is_charged_once(tmp_path):
@@ -58,17 +57,16 @@ def test_an_empty_file_means_cpu_time_everywhere(run, tmp_path):
     assert methods and all(row["charged_ns"] == row["cpu_ns"] for row in methods.values())
 
 
-def test_without_all_events_only_what_the_totals_prove_is_charged(tmp_path):
+def test_a_caller_is_charged_for_the_whole_run_however_many_events_were_dropped(tmp_path):
     methods = charged(overflowing(), tmp_path, "views.store.Store fetch *")
     assert methods[FETCH]["charged_ns"] == methods[FETCH]["total_ns"]
-    assert methods[PAUSE]["charged_ns"] is None
-    assert "add --from 0" in overflowing().prftrace("report", "--walltime", tmp_path / "list").stderr
+    assert methods[PAUSE]["charged_ns"] == methods[PAUSE]["cpu_ns"] + methods[FETCH]["waiting_ns"]
 
 
 def test_the_default_file_is_read_anew_for_each_report(tmp_path):
     shutil.copytree(requests().folder / "prf-trace", tmp_path / "prf-trace")
     run = Recording(tmp_path, {})
-    assert "charged_ns" not in run.methods()[FETCH]
+    assert "CHARGED" not in run.prftrace("report").stdout
     path = tmp_path / ".yjp/config/.walltime"
     path.parent.mkdir(parents=True)
     for content, same_as in (("* fetch *", "total_ns"), ("", "cpu_ns")):
@@ -98,8 +96,8 @@ def test_a_bad_file_is_refused(tmp_path, content, message):
     assert message in result.stderr and result.stdout == ""
 
 
-def test_without_cpu_time_there_is_no_such_column_and_asking_for_it_fails():
-    run = record("latencies")
+def test_without_cpu_time_or_samples_there_is_no_such_column_and_asking_for_it_fails():
+    run = record("pause", 50, 1, sample="off")
     assert "CPU" not in run.prftrace("report").stdout
     for arguments in (("--sort", "cpu"), ("--walltime", "/dev/null")):
         assert "-Dprf.cpu=true" in run.prftrace("report", *arguments, status=1).stderr
@@ -109,7 +107,7 @@ def test_virtual_threads_have_no_cpu_time_rather_than_none_used():
     jdk = harness.all_jdks()[-1]
     if jdk.version < 21:
         pytest.skip("needs virtual threads")
-    run = record("virtual", cpu="true", jdk=jdk)
+    run = record("virtual", cpu="true", sample="off", jdk=jdk)
     for command, rows in (("report", "methods"), ("tree", "nodes"), ("slow", "calls")):
         document = run.json(command)
         methods = {row["method"]: row for row in document[rows]}
@@ -131,7 +129,7 @@ def test_cpu_time_is_switched_on_in_a_running_jvm(tmp_path):
             assert java.stdout.readline() == "done\n"
 
         call()
-        assert "cpu_ns" not in run.methods()[COMPUTE]
+        assert "cpu_ns" not in run.methods("--no-samples")[COMPUTE]
         run.prftrace("set", "cpu=true")
         call()
         call()

@@ -5,7 +5,7 @@ import decimal
 import json
 
 import pytest
-from recordings import COMPUTE, FETCH, REQUEST, overflowing, record, requests
+from recordings import COMPUTE, CPU, FETCH, REQUEST, overflowing, record, requests, within
 
 
 def exported(run, *arguments):
@@ -38,9 +38,9 @@ def folded(run, *arguments):
 
 def test_folded_has_the_self_time_of_each_path():
     times = collections.Counter()
-    for path, time in folded(requests()).items():
+    for path, time in folded(requests(), "--no-samples").items():
         times[path[-1]] += time
-    assert times == {method: row["self_ns"] for method, row in requests().methods().items()}
+    assert times == {method: row["self_ns"] for method, row in requests().methods("--no-samples").items()}
 
 
 @pytest.mark.parametrize(
@@ -55,9 +55,13 @@ def test_folded_has_the_self_time_of_each_path():
     ids=["whole", "selected", "dropped", "unfinished", "period"],
 )
 def test_the_timeline_nests_as_the_tree_does(run, arguments):
-    timeline, stacks = self_times(slices(run(), *arguments)), folded(run(), *arguments)
+    timeline, stacks = self_times(slices(run(), *arguments)), folded(
+        run(), "--no-samples", *(arguments or ("--from", "0"))
+    )
     assert stacks
-    assert all(abs(timeline[path] - stacks.get(path, 0)) <= 4 for path in {*timeline, *stacks})
+    # The timeline has the probes' cost in it.
+    excess = [timeline[path] - stacks.get(path, 0) for path in {*timeline, *stacks}]
+    assert min(excess) >= -4 and sum(excess) <= run().json("report")["overhead"]["probes_ns"]
 
 
 def test_the_timeline_names_threads_and_has_exceptions_and_cpu_time():
@@ -67,7 +71,7 @@ def test_the_timeline_names_threads_and_has_exceptions_and_cpu_time():
     thrown = [event["args"] for event in events if event["name"] == REQUEST and "args" in event]
     assert thrown == [{"exception": "java.lang.UnsupportedOperationException"}] * 2
     cpu = sum(event["tdur"] for event in events if event["name"] == COMPUTE)
-    assert cpu * 1000 == requests().methods()[COMPUTE]["cpu_ns"]
+    assert within(float(cpu) * 1000, requests().bounds("compute", CPU))
     assert slices(record("halt"))[-1]["args"] == {"unfinished": True}
 
 
@@ -77,7 +81,7 @@ def test_shortest_leaves_out_shorter_calls():
 
 
 def test_by_default_a_viewer_gets_no_more_than_it_can_load(tmp_path):
-    run = record("pause", 1, 600_000)
+    run = record("pause", 1, 600_000, adaptive="false")
     assert "of 600,004 calls" in run.prftrace("export", "-o", tmp_path / "fitted").stderr
     fitted = (tmp_path / "fitted").read_text()
     assert fitted.count('"X"') <= 500_000 and FETCH in fitted

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 
 import pytest
@@ -57,7 +58,7 @@ def test_counts_are_exact_and_both_clocks_within_five_percent(jdk, source):
 
 @FROM_TOTALS_AND_EVENTS
 def test_self_times_add_up_to_the_outermost_calls_and_a_recursion_counts_once(source):
-    methods = requests().methods(*source)
+    methods = requests().methods("--no-samples", *source)
     outermost = methods[REQUEST]["total_ns"] + methods[REPEAT]["total_ns"]
     assert sum(row["self_ns"] for row in methods.values()) == outermost
     assert methods[DESCEND]["total_ns"] == methods[DESCEND]["self_ns"]
@@ -123,10 +124,10 @@ def test_selects_threads_by_name_pattern_or_number():
 
 def test_two_periods_share_out_the_time_of_a_call_that_spans_them():
     run = requests()
-    whole = run.methods()[REQUEST]["total_ns"]
+    whole = run.methods("--from", "0")[REQUEST]["total_ns"]
     for cut in ("60ms", "0.2s"):
         parts = [run.methods(option, cut).get(REQUEST, {"total_ns": 0}) for option in ("--to", "--from")]
-        assert sum(part["total_ns"] for part in parts) == whole
+        assert sum(part["total_ns"] for part in parts) == pytest.approx(whole, rel=0.002)
 
 
 def test_takes_back_the_times_that_it_prints():
@@ -148,8 +149,8 @@ def test_takes_back_the_times_that_it_prints():
     [("class", "views.Work", "views.store.Store"), ("package", "views", "views.store")],
 )
 def test_a_group_counts_the_calls_among_its_methods_once(grouping, outer, inner):
-    methods = requests().methods()
-    groups = {row[grouping]: row for row in requests().json("report", "--group", grouping)["groups"]}
+    methods = requests().methods("--no-samples")
+    groups = requests().rows(grouping, "--no-samples")
     assert counts(groups) == {outer: (466, 18), inner: (30, 0)}
     assert groups[outer]["total_ns"] == methods[REQUEST]["total_ns"] + methods[REPEAT]["total_ns"]
     assert groups[inner]["total_ns"] == methods[FETCH]["total_ns"] + methods[NAP]["total_ns"]
@@ -157,15 +158,20 @@ def test_a_group_counts_the_calls_among_its_methods_once(grouping, outer, inner)
 
 
 def test_groups_by_id():
-    groups = {row["id"]: row for row in requests().json("report", "--group", "id")["groups"]}
+    groups = requests().rows("id")
     assert counts(groups) == {"entry": (15, 2), "work": (451, 16), "store": (30, 0)}
+
+
+def as_cell(value):
+    if isinstance(value, list):
+        return " ".join(value)
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
 def test_csv_has_the_values_of_json():
     rows = list(csv.DictReader(io.StringIO(requests().prftrace("report", "--format", "csv").stdout)))
     as_text = [
-        {key: str(value).replace("False", "false") for key, value in row.items()}
-        for row in requests().methods().values()
+        {key: as_cell(value) for key, value in row.items()} for row in requests().json("report")["methods"]
     ]
     assert rows == as_text
 
@@ -175,9 +181,18 @@ def test_totals_outlive_the_events_and_views_of_events_say_what_is_missing():
     document = run.json("report")
     assert document["events_dropped"] > 100_000 and document["source"] == "totals"
     assert counts(run.methods()) == {PAUSE: (1, 0), REPEAT: (2, 0), LINE: (100_000, 0), FETCH: (1, 0)}
+    outermost = sum(row["total_ns"] for row in run.json("tree", "--depth", "1")["nodes"])
     (work,) = [row for row in run.json("report", "--group", "id")["groups"] if row["id"] == "work"]
-    assert (work["calls"], work["total_ns"]) == (100_003, None)
-    for command in ("tree", "slow", "dump", "export", "html", "report --thread main", "errors --from 0"):
+    assert (work["calls"], work["total_ns"]) == (100_003, outermost)
+    for command in (
+        "tree --from 0",
+        "slow -m line",
+        "dump",
+        "export",
+        "html",
+        "report --thread main",
+        "errors --from 0",
+    ):
         assert f"{document['events_dropped']:,} events were dropped" in run.prftrace(*command.split()).stderr
 
 

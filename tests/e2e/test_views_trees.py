@@ -23,10 +23,14 @@ from recordings import overflowing, record, requests, within
 
 
 def by_path(rows):
+    """The timed rows, which samples must leave as they are."""
     paths, path = {}, ()
     for row in rows:
         path = (*path[: row["depth"]], row["method"])
-        paths[path] = row
+        if row["evidence"] == "timed":
+            paths[path] = {**row, "paused_ns": 0}
+        elif row["evidence"] == "pause":
+            paths[path[:-1]]["paused_ns"] = row["total_ns"]
     return paths
 
 
@@ -41,7 +45,7 @@ def calls(paths):
 def assert_adds_up(paths):
     for path, row in paths.items():
         callees = sum(child["total_ns"] for below, child in paths.items() if below[:-1] == path)
-        assert row["total_ns"] == row["self_ns"] + callees, path
+        assert row["total_ns"] == row["self_ns"] + row["paused_ns"] + callees, path
 
 
 def test_the_tree_has_every_path_with_its_calls_and_times():
@@ -121,8 +125,22 @@ def test_a_mutual_recursion_is_folded_and_keeps_each_method_s_figures(source):
     assert paths[(LEFT,)]["self_ns"] + paths[LEFT, RIGHT, LEFT]["self_ns"] == methods[LEFT]["self_ns"]
 
 
+def test_the_tree_covers_the_whole_run_however_many_events_were_dropped():
+    document = overflowing().json("tree", "--method", "pause")
+    assert document["source"] == "totals" and "dropped" not in " ".join(document["notes"])
+    paths = by_path(document["nodes"])
+    assert calls(paths) == {
+        (PAUSE,): 1,
+        (PAUSE, REPEAT): 1,
+        (PAUSE, REPEAT, LINE): 100_000,
+        (PAUSE, FETCH): 1,
+    }
+    assert paths[(PAUSE,)]["total_ns"] == overflowing().methods()[PAUSE]["total_ns"]
+    assert calls(tree(overflowing(), "--callers", "line"))[LINE, REPEAT, PAUSE] == 100_000
+
+
 def test_the_events_that_remain_keep_their_callers():
-    paths = tree(overflowing(), "--method", "pause")
+    paths = tree(overflowing(), "--method", "pause", "--from", "0")
     assert set(paths) == {(PAUSE,), (PAUSE, REPEAT), (PAUSE, REPEAT, LINE), (PAUSE, FETCH)}
     assert_adds_up(paths)
     assert "events remain for" in overflowing().prftrace("slow", "-n", "1").stdout
@@ -130,8 +148,10 @@ def test_the_events_that_remain_keep_their_callers():
 
 def test_calls_under_the_threshold_are_not_taken_for_self_time():
     run = record("pause", 60, 1000, threshold="50ms")
-    paths = tree(run, "--method", "pause")
-    assert paths[(PAUSE,)]["self_ns"] == run.methods()[PAUSE]["self_ns"]
+    assert calls(tree(run, "--method", "pause"))[PAUSE, REPEAT, LINE] == 1000
+    paths = tree(run, "--method", "pause", "--from", "0")
+    most = run.json("report")["overhead"]["probes_ns"]
+    assert paths[(PAUSE,)]["self_ns"] == pytest.approx(run.methods()[PAUSE]["self_ns"], abs=most)
     assert any(path[-1] == "(short calls)" for path in paths)
     assert_adds_up(paths)
 

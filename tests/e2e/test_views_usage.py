@@ -98,7 +98,7 @@ def test_the_man_page_is_well_formed():
         ("", 2, "a command is missing"),
         ("prf-trace", 2, "'prf-trace' is no command"),
         ("report --sort size", 2, "--sort takes total, self"),
-        ("report --sort charged", 2, "needs --walltime"),
+        ("report --sort charged --no-samples", 2, "needs --walltime"),
         ("report -n many", 2, "a whole number"),
         ("report --from 5", 2, "--from takes a time"),
         ("report --from 2026-02-30T10:00", 2, "--from takes a time"),

@@ -25,7 +25,7 @@ static bool takes_odd_threads(const void *context, const Thread *thread) {
 
 static void replay_every_way(const Trace *trace) {
     uint64_t start = trace->runs.items[0]->start;
-    const Scope scopes[] = {{0}, {start + 1000000, start + 1000000000, takes_odd_threads, NULL}};
+    const Scope scopes[] = {{0}, {start + 1000000, start + 1000000000, takes_odd_threads, NULL, NULL}};
     for (unsigned way = 0; way < 4; way++) {
         int64_t open = 0;
         Consumer consumer = {.enter = enter,

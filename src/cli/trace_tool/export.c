@@ -22,7 +22,7 @@ int command_export(int argc, char **argv) {
                     "  prftrace export --format folded -o trace.folded\n",
     };
     options_add(&line, options, COUNT_OF(options));
-    Session session = {0};
+    Session session = {.selection.takes_samples = true};
     if (!session_begin(&session, &line, argc, argv)) {
         return session_end(&session);
     }

@@ -15,8 +15,8 @@ int command_report(int argc, char **argv) {
     };
     CommandLine line = {
         .usage = "report [DIR] [OPTION]...",
-        .about = "Calls, errors, times and percentiles by method, exact for the whole run.\n"
-                 "TOTAL counts a recursion once; SELF leaves out traced callees.",
+        .about = "Calls, errors, times and percentiles by method, for the whole run. TOTAL counts\n"
+                 "a recursion once; SELF leaves out traced callees. ~ is sampled, >= is a minimum.",
         .examples = "  prftrace report --sort self --limit 10\n"
                     "  prftrace report --group package\n"
                     "  prftrace report --thread 'http-*' --from 30s --format json\n",

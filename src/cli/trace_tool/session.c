@@ -96,7 +96,7 @@ int session_end(Session *session) {
 
 bool session_check_metric(Session *session, const Source *source, const char *option, Metric metric) {
     if (metric >= METRIC_CPU && !source->view.has_cpu) {
-        message_error("%s %s needs CPU times: run the program with -Dprf.cpu=true", option,
+        message_error("%s %s needs CPU times or samples: run the program with -Dprf.cpu=true", option,
                       METRIC_NAMES[metric]);
         session->status = STATUS_FAILED;
     } else if (metric == METRIC_CHARGED && !source->view.wall_timed) {

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/message.h"
 #include "report/units.h"
+#include "report/wall_time.h"
 
 #include <inttypes.h>
 
@@ -44,11 +45,16 @@ void selection_add_options(Selection *selection, CommandLine *line) {
         {"from", 0, OPTION_TEXT, &selection->from, "TIME", "from 2.5s in, 09:45:10 or '2026-01-31 09:45'",
          NULL},
         {"to", 0, OPTION_TEXT, &selection->to, "TIME", "up to that time", NULL},
+        {"no-samples", 0, OPTION_FLAG, &selection->no_samples, NULL, "leave out what stack samples tell",
+         NULL},
         {"walltime", 0, OPTION_TEXT, &selection->wall_time, "FILE",
          "methods to charge wall time, in YourKit's format", NULL},
     };
     if (!selection->takes_only_runs) {
-        options_add(line, options, COUNT_OF(options) - (selection->takes_wall_time ? 0 : 1));
+        options_add(line, options,
+                    COUNT_OF(options) - (selection->takes_wall_time ? 0
+                                         : selection->takes_samples ? 1
+                                                                    : 2));
     }
     run_choice_add_options(&selection->runs, line);
 }
@@ -108,13 +114,13 @@ static bool apply_wall_time(View *view, const char *given) {
                               : "";
     if (!given && !(view->has_cpu && file_is_regular(path))) {
         if (view->has_cpu) {
-            view_apply_default_wall_time(view);
+            wall_time_apply_default(view);
         }
         return true;
     }
     if (!view->has_cpu) {
-        message_error("--walltime needs CPU times: run the program with -Dprf.cpu=true, or use 'prftrace set "
-                      "cpu=true'");
+        message_error("--walltime needs CPU times or samples: run the program with -Dprf.cpu=true, or use "
+                      "'prftrace set cpu=true'");
         return false;
     }
     WallTime list;
@@ -123,9 +129,9 @@ static bool apply_wall_time(View *view, const char *given) {
     if (read) {
         view_note(
             view,
-            "CHARGED is wall time for the methods in %s; for the others, CPU time plus the waiting in those",
+            "CHARGED is wall time for what %s lists; for the others, CPU time plus the waiting in those",
             path);
-        view_apply_wall_time(view, &list);
+        wall_time_apply(view, &list);
     } else {
         message_error("%s", error.text);
     }
@@ -144,7 +150,7 @@ int source_open(Source *source, const char *path, const Selection *selection) {
         return STATUS_FAILED;
     }
     View *view = &source->view;
-    view_init(view, &source->trace);
+    view_init(view, &source->trace, !selection->no_samples);
     if (source->runs_skipped) {
         view_warn(view, "%s of %s runs cannot be read, and are left out",
                   units_count(source->runs_skipped).text,

@@ -15,6 +15,8 @@ typedef struct {
     RunChoice runs;
     const char *thread, *from, *to, *method, *id;
     bool takes_only_runs, takes_wall_time;
+    bool takes_samples; /* as any that takes wall time does */
+    bool no_samples;
     const char *wall_time;
 } Selection;
 

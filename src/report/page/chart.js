@@ -1,7 +1,7 @@
 // Nested frames over a horizontal range, with zoom, search and keys: the flame graph and the timeline.
 //
-// A frame is {name, start, size, depth, parent, children, failed}, with its children in the order of their
-// starts. A root heads a band of rows. Only the rows in sight become elements.
+// A frame is {name, start, size, depth, parent, children, failed, sampled}, with its children in the order of
+// their starts. A root heads a band of rows. Only the rows in sight become elements.
 /* global element, fill, methodName, methodParts */
 /* exported Chart, addFrame */
 'use strict';
@@ -164,10 +164,11 @@ class Chart {
             'div', {class: 'frame', role: 'treeitem', 'aria-level': frame.depth + 1, 'aria-label': label});
         if (right - left >= LABEL_FROM_PIXELS) {
             box.classList.add('labelled');
-            fill(box, {}, [label]);
+            fill(box, {}, [frame.sampled ? '~' + label : label]);
         }
         box.frame = frame;
         box.classList.toggle('root', !frame.parent);
+        box.classList.toggle('sampled', Boolean(frame.sampled));
         box.classList.toggle('match', frame.match);
         box.classList.toggle('failed', Boolean(frame.failed));
         box.style.cssText =

@@ -52,11 +52,14 @@ static uint64_t least_total(const CallTree *tree) {
 
 static json_t *flame_node(const CallTree *tree, const Node *node, Names *names) {
     Clocks clocks = call_tree_clocks(tree, node);
-    return json_pack("[IIoIIIooo]", (json_int_t)node->depth, names_place(names, node->method),
-                     number_if(node->method != tree->view->trace->hidden, node->calls),
-                     (json_int_t)node->errors, (json_int_t)node->total, (json_int_t)node->self,
-                     number_if(clocks.has_cpu, clocks.cpu), number_if(clocks.has_cpu, clocks.waiting),
-                     number_if(tree->view->wall_timed && clocks.has_charged, clocks.charged));
+    const char *count_mark = node->method->muted ? "\u2265" : node->estimated ? "~" : "";
+    const char *time_mark = call_tree_is_estimated(tree, node) ? "~" : count_mark;
+    return json_pack("[IIoIIIooossbs?]", (json_int_t)node->depth, names_place(names, node->method),
+                     number_if(node->calls != 0, node->calls), (json_int_t)node->errors,
+                     (json_int_t)node->total, (json_int_t)node->self, number_if(clocks.has_cpu, clocks.cpu),
+                     number_if(clocks.has_cpu, clocks.waiting),
+                     number_if(tree->view->wall_timed && clocks.has_charged, clocks.charged), time_mark,
+                     count_mark, clocks.cpu_sampled, sampled_state(&node->sampled));
 }
 
 void charts_write_flame(View *view, Output output) {
@@ -73,17 +76,16 @@ void charts_write_flame(View *view, Output output) {
             json_array_append_new(nodes, flame_node(&tree, &tree.nodes.items[index], &names));
         }
     }
-    if (view_events_dropped(view) && !view_is_narrowed(view)) {
+    if (view_events_dropped(view) && !view_is_narrowed(view) && !view_has_paths(view)) {
         view_note(view, "the charts show the events that remain, while the tables cover the whole run");
     }
     if (least) {
         view_note(view, "paths under %s are not drawn; 'prftrace html --method NAME' makes room for them",
                   units_duration(least).text);
     }
-    output_members(output,
-                   json_pack("{ss sI so so sb sb}", "kind", "flame", "total_ns",
-                             (json_int_t)tree.nodes.items[0].total, "methods", names.list, "nodes", nodes,
-                             "has_cpu", view->has_cpu, "has_charged", view->wall_timed != NULL));
+    output_members(output, json_pack("{ss sI so so sb sb}", "kind", "flame", "total_ns",
+                                     (json_int_t)tree.nodes.items[0].total, "methods", names.list, "nodes",
+                                     nodes, "has_cpu", view->has_cpu, "has_charged", view->shows_charged));
     free(names.places);
     call_tree_finish(&tree);
 }

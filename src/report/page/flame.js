@@ -14,7 +14,9 @@ const CLOCKS = {
 function flameFrames(data, clock) {
     const frames = [addFrame(null, {name: 'All threads', start: 0, total: data.total_ns})];
     const path = [frames[0]];
-    for (const [depth, method, calls, errors, total, self, cpu, waiting, charged] of data.nodes) {
+    for (const node of data.nodes) {
+        const [depth, method, calls, errors, total, self, cpu, waiting, charged, ...evidence] = node;
+        const [timeMark, countMark, cpuSampled, state] = evidence;
         const members = {
             name: data.methods[method],
             calls,
@@ -24,6 +26,11 @@ function flameFrames(data, clock) {
             cpu,
             waiting,
             charged,
+            timeMark,
+            countMark,
+            state,
+            cpuMark: cpuSampled ? '~' : '',
+            sampled: timeMark === '~',
             failed: errors > 0
         };
         path[depth] = addFrame(path[depth - 1], members);
@@ -58,13 +65,18 @@ function flameSection(data) {
         if (frame === root) {
             return [`${CLOCKS[choice.value]} ${root.size ? duration(root.size) : 'not recorded'}`];
         }
-        const known = (label, time) => `${label} ${time === null ? 'not recorded' : duration(time)}`;
+        const known = (label, time, mark) =>
+            `${label} ${time === null ? 'not recorded' : mark + duration(time)}`;
         return [
-            percent(frame.size, root.size), known('total', frame.total), known('self', frame.self),
-            data.has_cpu && known('CPU', frame.cpu), data.has_cpu && known('waiting', frame.waiting),
-            data.has_charged && known('charged', frame.charged),
-            frame.calls !== null && count(frame.calls, 'call'),
-            frame.errors > 0 && count(frame.errors, 'error')
+            percent(frame.size, root.size), known('total', frame.total, frame.timeMark),
+            known('self', frame.self,
+                  frame.timeMark || (frame.children.some(child => child.sampled) ? '~' : '')),
+            data.has_cpu && known('CPU', frame.cpu, frame.cpuMark),
+            data.has_cpu && known('waiting', frame.waiting, frame.cpuMark),
+            data.has_charged && known('charged', frame.charged, frame.cpuMark),
+            frame.calls !== null && frame.countMark + count(frame.calls, 'call'),
+            frame.errors > 0 && frame.countMark + count(frame.errors, 'error'),
+            frame.sampled && frame.state && `mostly ${frame.state}`
         ].filter(Boolean);
     }
 

@@ -42,8 +42,10 @@ function tableCell(column, row) {
         return histogramCell(value, column.span);
     }
     if (typeof value === 'number') {
-        const estimated = row.estimated && column.kind === 'time' ? '~' : '';
-        return element('td', {}, estimated + (NUMBER_STYLES[column.kind] || count)(value));
+        const isIn = keys => (keys || []).includes(column.key);
+        const sampled = isIn(row.sampled) || (row.estimated && column.kind === 'time');
+        const mark = isIn(row.lower_bounds) ? '\u2265' : sampled ? '~' : '';
+        return element('td', {}, mark + (NUMBER_STYLES[column.kind] || count)(value));
     }
     const isMethod = /^[^\s(]+\.[^\s(]+\([^\s(]*\)( |$)/.test(value);
     const cell = element('td', {class: column.kind}, isMethod ? methodName(value) : value);
