@@ -103,6 +103,19 @@ public final class Frame extends Token {
         }
     }
 
+    public int keyId() {
+        return lane.slots[slot].id;
+    }
+
+    /**
+     * Gives the open call that this one is inside of, or null if there is none or it begins a request's
+     * part.
+     */
+    public Frame callerInRequest() {
+        Frame caller = lane.frames[depth - 1];
+        return depth == 1 || caller.is(OF_REQUEST) ? null : caller;
+    }
+
     /** Counts the call as an error, though it will return normally. */
     public void countError() {
         lane.slots[slot].addError();

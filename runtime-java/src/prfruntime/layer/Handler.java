@@ -62,6 +62,9 @@ public class Handler {
         return null;
     }
 
+    /** Runs once the call's entry is recorded, with the text that {@link #begin} gave. It must not throw. */
+    protected void entered(Layers layers, LayerCall call, String text) {}
+
     /** The budget that the texts count against. */
     protected TextBudget budget() {
         return TextBudget.NAMES;

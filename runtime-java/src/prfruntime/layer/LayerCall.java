@@ -16,13 +16,13 @@ public class LayerCall extends Token {
     public boolean isUnderRoot;
     /** Whether the call is where its part of the request begins, which the trace then says. */
     public boolean ownsRequest;
+    /** It is null if the call is not recorded. */
+    public Frame frame;
     /** Whether the call is inside an {@link Accessor}, where no probe may begin another. */
     protected boolean isAsking;
 
     /** Holds the innermost open call of this call's thread. */
     Object[] holder;
-    /** It is null if the call is not recorded. */
-    Frame frame;
     boolean hasEnded;
 
     public LayerCall(Point point, LayerCall outer, Object receiver) {

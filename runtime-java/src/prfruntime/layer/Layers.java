@@ -18,7 +18,7 @@ public final class Layers {
     private static final Point UNREADABLE = Point.withoutSite("", 0, 0, "", 0);
 
     public final Requests requests;
-    private final Recorder recorder;
+    public final Recorder recorder;
     private final PointKeys keys;
     private final ConcurrentHashMap<String, Point> pointsByDescription = new ConcurrentHashMap<>();
     /** Holds a thread's innermost call. It is empty between calls, so that it keeps no class loader alive. */
@@ -108,6 +108,9 @@ public final class Layers {
                 call.frame =
                     enter(call.point, text, handler.budget(), call.ownsRequest ? call.request : null);
             }
+            if (call.frame != null) {
+                handler.entered(this, call, text);
+            }
             return call;
         } catch (Throwable failure) {
             // The store comes first, because a full stack may not allow the call.
@@ -126,7 +129,11 @@ public final class Layers {
             keys.declare(point.head, point.traits);
             point.isDeclared = true;
         }
-        return recorder.enter(point.probe(text, budget), request);
+        Frame frame = recorder.enter(point.probe(text, budget), request);
+        if (frame != null && request != null && request == request.root) {
+            request.endpoint = frame.keyId();
+        }
+        return frame;
     }
 
     /** Records a call that takes no time. */

@@ -15,7 +15,7 @@ public final class Point {
     final boolean leavesEvents;
     final int traits;
     /** The application's method and line, or an empty string. */
-    final String site;
+    public final String site;
     /** The point to try next at this site, or null. */
     final Point alternative;
     /** The first line of its keys in the trace. */

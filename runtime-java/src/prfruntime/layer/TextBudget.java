@@ -28,7 +28,7 @@ public final class TextBudget {
     }
 
     /** Gives the one copy of the text that is kept, or {@link PointKey#OTHER_TEXT}. */
-    String admit(String text) {
+    public String admit(String text) {
         // Read first, because every text that is admitted is there before the budget is full.
         boolean wasFull = isFull;
         String known = admitted.get(text);

@@ -11,6 +11,7 @@ import prfruntime.layer.TextBudget;
 final class JdbcHandlers {
     static final Statements STATEMENTS = new Statements();
     static final TextBudget SQL_TEXTS = new TextBudget(4000, "SQL statements");
+    static final StatementCounter COUNTER = new StatementCounter(SQL_TEXTS);
 
     static {
         Handler.register("sql.prepare", new Prepare());
@@ -71,6 +72,15 @@ final class JdbcHandlers {
         protected String begin(Layers layers, LayerCall call, Object sql, Object second) {
             return sql != null ? STATEMENTS.mask((String)sql, call.receiver)
                                : STATEMENTS.toExecute(call.receiver, call.point.has(Trait.BATCH));
+        }
+
+        @Override
+        protected void entered(Layers layers, LayerCall call, String text) {
+            try {
+                COUNTER.count(layers.recorder.catalog, call, text);
+            } catch (VirtualMachineError exhausted) {
+                // The execution is then in the totals, but in no request's count.
+            }
         }
 
         @Override
