@@ -65,11 +65,12 @@ def assert_no_secret(folder):
     assert re.findall(rb"(?i).{0,40}secret.{0,40}", trace.read_bytes()) == []
 
 
-def slow_requests(folder):
-    """Each request's rows, the root first."""
+def slow_requests(folder, with_samples=False):
+    """Each request's rows, the root first. By default these are only its timed calls."""
     requests = {}
-    for row in read(folder, "slow", "-n", 0)["calls"]:
-        requests.setdefault(row["rank"], []).append(row)
+    for row in read(folder, "slow", "-n", 0, *([] if with_samples else ["--no-samples"]))["calls"]:
+        if with_samples or row["evidence"] != "pause":
+            requests.setdefault(row["rank"], []).append(row)
     return list(requests.values())
 
 

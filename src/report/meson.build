@@ -10,6 +10,7 @@ report = declare_dependency(
   link_with: static_library(
     'report',
     files(
+      'call_samples.c',
       'call_tree.c',
       'call_tree_rows.c',
       'contention.c',

@@ -54,11 +54,21 @@ static void describe_identity(const RequestParts *parts, json_t *row) {
     row_set_if_known(row, "status", parts->status != 0, parts->status);
 }
 
+/* A sampled frame's time is self time of the traced call that it hangs under. */
+static const char *layer_of(const CallTree *tree, const Node *node) {
+    const Trace *trace = tree->view->trace;
+    while (node->method->is_frame || (node->method == trace->rest && !node->calls)) {
+        node = &tree->nodes.items[node->parent];
+    }
+    const Method *method = node->method;
+    return method == trace->hidden || method == trace->pause || method == trace->rest ? method->name
+                                                                                      : method_layer(method);
+}
+
 static void describe_layers(const CallTree *tree, json_t *row) {
     json_t *layers = json_object();
     for (const Node *node = tree->nodes.items + 1; node < tree->nodes.items + tree->nodes.count; node++) {
-        const char *layer =
-            node->method == tree->view->trace->hidden ? node->method->name : method_layer(node->method);
+        const char *layer = layer_of(tree, node);
         uint64_t sum = (uint64_t)json_integer_value(json_object_get(layers, layer)) + node->self;
         json_object_set_new(layers, layer, json_integer((json_int_t)sum));
     }

@@ -1,16 +1,24 @@
-/* One replay finds the calls, and a second builds their trees. */
+/* One replay finds the calls, and a second builds their trees. Both read the blocks that slow calls have
+ * kept. */
 #include "report/slow.h"
 
+#include "report/call_samples.h"
 #include "report/longest.h"
 #include "report/request_parts.h"
+#include "report/timed_tree.h"
 #include "report/units.h"
+#include "trace/kept_calls.h"
 
 #include <inttypes.h>
+
+/* All trees together have this many nodes, unless that leaves each with fewer than the second. */
+enum { MOST_NODES = 200000, FEWEST_NODES_EACH = 2000 };
 
 static const Column COLUMNS[] = {
     {"rank", NULL, CELL_COUNT, 0},
     {"start", NULL, CELL_TEXT, 0},
     {"duration_ns", NULL, CELL_TIME, 0},
+    {"whole", NULL, CELL_TEXT, 0},
     {"thread", NULL, CELL_TEXT, 0},
     {"exception", NULL, CELL_TEXT, 0},
     {"path", NULL, CELL_TEXT, 0},
@@ -24,6 +32,7 @@ static const Column COLUMNS[] = {
     {"calls", NULL, CELL_COUNT, 0},
     {"errors", "ERRORS", CELL_COUNT, COLUMN_OPTIONAL},
     {"unfinished", NULL, CELL_COUNT, 0},
+    EVIDENCE_COLUMNS,
     {"depth", NULL, CELL_COUNT, 0},
     {"id", NULL, CELL_TEXT, 0},
     {"method", "METHOD", CELL_TREE, 0},
@@ -33,11 +42,21 @@ typedef struct {
     const LongCall *call;
     CallTree tree;
     RequestParts parts;
+    const char **own_states; /* by node: of the samples that ended in it, or NULL */
+    uint64_t seen;           /* how much of its duration the events cover */
 } Chosen;
+
+/* What the events tell of a kept call. */
+typedef struct {
+    const char *thread_name; /* NULL if they have nothing of it */
+    bool is_settled;         /* they have its end, or it lies inside a call that is wanted instead */
+} Sighting;
 
 typedef struct {
     View *view;
     Longest longest;
+    Sighting **sightings; /* by run and kept call */
+    CallSamples samples;
     Chosen *chosen; /* longest first */
     Chosen **by_start, **by_request;
 } Slow;
@@ -53,10 +72,68 @@ static void mark_selected(void *context, const Thread *thread, Call *call) {
     call->mark = call[-1].mark || is_wanted(slow->view, call);
 }
 
-static void offer_outermost(void *context, const Thread *thread, Call *call) {
-    if (call->mark && !call[-1].mark) {
-        longest_offer(&((Slow *)context)->longest, thread, call);
+/* For a kept call whose end the events lack. */
+static void offer_kept(Slow *slow, const Thread *thread, const KeptCall *kept) {
+    const View *view = slow->view;
+    uint64_t end = kept->start + kept->duration;
+    Call call = {.method = kept->method,
+                 .depth = 1,
+                 .owns_request = kept->request != 0,
+                 .request = &(Request){.number = kept->request},
+                 .start = kept->start,
+                 .end = end};
+    if (is_wanted(view, &call) && end >= view->from && (!view->to || kept->start <= view->to)) {
+        longest_offer(&slow->longest, thread, &call);
     }
+}
+
+static void offer_outermost(void *context, const Thread *thread, Call *call) {
+    Slow *slow = context;
+    if (!call->mark) {
+        return;
+    }
+    if (!call[-1].mark) {
+        longest_offer(&slow->longest, thread, call);
+    }
+    const Run *run = thread->run;
+    const KeptCall *kept = call->depth == 1 || call->owns_request || !call[-1].mark
+                               ? kept_calls_find(run, thread->id, call->method, call->start)
+                               : NULL;
+    Sighting *sighting = kept ? &slow->sightings[run->index][kept - run->kept_calls.items] : NULL;
+    if (sighting) {
+        sighting->is_settled |= call[-1].mark || call->outcome != CALL_UNCOUNTED;
+        sighting->thread_name = arena_string(&slow->view->arena, span_of(thread->name));
+    }
+}
+
+static void find_calls(Slow *slow) {
+    View *view = slow->view;
+    const Trace *trace = view->trace;
+    slow->sightings = ARENA_NEW(&view->arena, Sighting *, trace->runs.count);
+    for (size_t i = 0; i < trace->runs.count; i++) {
+        slow->sightings[i] = ARENA_NEW(&view->arena, Sighting, trace->runs.items[i]->kept_calls.count);
+    }
+    view_replay(
+        view,
+        &(Consumer){.enter = mark_selected, .leave = offer_outermost, .context = slow, .reads_kept = true});
+    VEC_EACH(Run *const, each, &trace->runs) {
+        const Run *run = *each;
+        for (size_t i = 0; i < run->kept_calls.count; i++) {
+            const Sighting *sighting = &slow->sightings[run->index][i];
+            const KeptCall *kept = &run->kept_calls.items[i];
+            Thread thread = {.run = run,
+                             .id = kept->thread_id,
+                             .name = sighting->thread_name ? sighting->thread_name : "?"};
+            if (!sighting->is_settled && (sighting->thread_name || !view->thread)) {
+                offer_kept(slow, &thread, kept);
+            }
+        }
+        if (run->events_dropped && run->kept_calls.count) {
+            view_note(view, "where events were dropped, only the slowest calls of each endpoint or outermost "
+                            "method were kept, with some that ran beside them");
+        }
+    }
+    longest_sort(&slow->longest);
 }
 
 static int compare_starts(const void *left, const void *right) {
@@ -119,6 +196,9 @@ static void leave_chosen(void *context, const Thread *thread, Call *call) {
         Chosen *chosen = &slow->chosen[call->mark >> 32];
         call_tree_count(&chosen->tree, (uint32_t)call->mark, call);
         request_parts_note(&chosen->parts, slow->view, thread, call, (uint32_t)call->mark);
+        bool begins_stack = !call[-1].mark || call[-1].mark >> 32 != call->mark >> 32;
+        chosen->seen += begins_stack && (uint32_t)call->mark == ROOT_NODE ? call->total : 0;
+        call_samples_note(&slow->samples, &chosen->tree, thread, call, begins_stack);
     }
 }
 
@@ -127,10 +207,14 @@ static void build_trees(Slow *slow) {
     slow->chosen = memory_zeroed(count + 1, sizeof *slow->chosen);
     slow->by_start = memory_zeroed(count + 1, sizeof *slow->by_start);
     slow->by_request = memory_zeroed(count + 1, sizeof *slow->by_request);
+    call_samples_init(&slow->samples, slow->view);
     for (size_t i = 0; i < count; i++) {
-        slow->chosen[i].call = &slow->longest.calls.items[i];
-        call_tree_init(&slow->chosen[i].tree, slow->view);
-        call_tree_child(&slow->chosen[i].tree, 0, slow->chosen[i].call->method);
+        const LongCall *call = slow->chosen[i].call = &slow->longest.calls.items[i];
+        CallTree *tree = &slow->chosen[i].tree;
+        call_tree_init(tree, slow->view);
+        tree->most_nodes = time_min(tree->most_nodes, time_max(MOST_NODES / count, FEWEST_NODES_EACH));
+        call_tree_child(tree, 0, call->method);
+        call_samples_expect(&slow->samples, call->thread.run, call->start);
         slow->by_start[i] = slow->by_request[i] = &slow->chosen[i];
     }
     qsort(slow->by_start, count, sizeof *slow->by_start, compare_starts);
@@ -140,7 +224,24 @@ static void build_trees(Slow *slow) {
            &(Consumer){.enter = enter_chosen,
                        .leave = leave_chosen,
                        .context = slow,
-                       .in_time_order = slow->view->has_requests});
+                       .in_time_order = slow->view->has_requests,
+                       .reads_kept = true});
+    for (size_t i = 0; i < count; i++) {
+        Node *root = &slow->chosen[i].tree.nodes.items[ROOT_NODE];
+        root->calls = time_max(root->calls, 1); /* The events may lack its end. */
+        timed_tree_deduct_costs(&slow->chosen[i].tree);
+    }
+    call_samples_finish(&slow->samples);
+}
+
+static bool is_whole(const Chosen *chosen) {
+    const LongCall *call = chosen->call;
+    const Run *run = call->thread.run;
+    if (!run->events_dropped || (chosen->seen >= call->duration && call->start > run->dropped_until)) {
+        return true;
+    }
+    const KeptCall *kept = kept_calls_find(run, call->thread.id, call->method, call->start);
+    return chosen->seen >= call->duration && kept && !kept->is_cut;
 }
 
 static json_t *heading(const Chosen *chosen, size_t rank) {
@@ -153,13 +254,46 @@ static json_t *heading(const Chosen *chosen, size_t rank) {
         buffer_printf(&text, ", threw %s", call->failure->exception);
     }
     buffer_text(&text, call->outcome == CALL_UNFINISHED ? ", unfinished" : "");
-    if (chosen->tree.nodes.items[0].total < call->duration && call->thread.run->events_dropped) {
+    if (chosen->seen < call->duration && call->thread.run->events_dropped) {
         buffer_printf(&text, "; events remain for %s of it",
-                      units_duration(chosen->tree.nodes.items[0].total).text);
+                      chosen->seen ? units_duration(chosen->seen).text : "none");
+    } else if (!is_whole(chosen)) {
+        buffer_text(&text, "; some of its tasks or samples may be gone");
     }
     json_t *value = json_pack("[s]", buffer_string(&text));
     buffer_finish(&text);
     return value;
+}
+
+static void set_suffix(json_t *row, const Node *node, const char *thread, const char *state) {
+    Buffer text = {0};
+    if (node->calls > 1) {
+        buffer_printf(&text, " x%s%s", node->method->muted ? ">=" : "", units_count(node->calls).text);
+    }
+    if (thread) {
+        buffer_printf(&text, "  on %s", thread);
+    }
+    if (state) {
+        buffer_printf(&text, "  [%s]", state);
+    }
+    if (text.size) {
+        row_set_text(row, "suffix", buffer_string(&text));
+    }
+    buffer_finish(&text);
+}
+
+/* Linking adds the callees' samples to each node's own. */
+static void link_tree(Chosen *chosen, View *view, bool shortens_frames) {
+    CallTree *tree = &chosen->tree;
+    chosen->own_states = memory_zeroed(tree->nodes.count, sizeof *chosen->own_states);
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        chosen->own_states[i] = sampled_state(&tree->nodes.items[i].sampled);
+    }
+    call_tree_link(tree, ORDER_BY_FIRST_CALL);
+    call_tree_explain_rest(tree, view);
+    if (shortens_frames) {
+        tree_shorten_frames(tree, view);
+    }
 }
 
 static void add_rows(Table *table, Chosen *chosen, size_t rank, Pruning pruning, uint64_t *pruned) {
@@ -170,17 +304,17 @@ static void add_rows(Table *table, Chosen *chosen, size_t rank, Pruning pruning,
         row_set_number(row, "rank", rank);
         const char *thread =
             method_has(node->method, TRAIT_TASK) ? request_parts_thread(&chosen->parts, index) : NULL;
-        if (node->calls > 1 || thread) {
-            json_object_set_new(row, "suffix",
-                                json_sprintf("%s%s%s%s", node->calls > 1 ? " x" : "",
-                                             node->calls > 1 ? units_count(node->calls).text : "",
-                                             thread ? "  on " : "", thread ? thread : ""));
+        if (output_is_for_people(table->output)) {
+            tree_annotate_frame(row, node);
         }
+        /* Where frames explain most of a self time, the state stands beside those. */
+        set_suffix(row, node, thread, node->self >= node->in_frames ? chosen->own_states[index] : NULL);
         if (thread) {
             row_set_text(row, "thread", thread);
         }
         if (!node->parent) {
             json_object_set_new(row, "heading", heading(chosen, rank));
+            json_object_set_new(row, "whole", json_boolean(is_whole(chosen)));
             row_set_text(row, "start", units_utc(call->start).text);
             row_set_number(row, "duration_ns", call->duration);
             row_set_text(row, "thread", call->thread.name);
@@ -194,8 +328,7 @@ static void add_rows(Table *table, Chosen *chosen, size_t rank, Pruning pruning,
 
 void slow_write(View *view, size_t limit, Pruning pruning, Output output) {
     Slow slow = {.view = view, .longest.limit = limit ? limit : SIZE_MAX};
-    view_replay(view, &(Consumer){.enter = mark_selected, .leave = offer_outermost, .context = &slow});
-    longest_sort(&slow.longest);
+    find_calls(&slow);
     build_trees(&slow);
 
     Table table;
@@ -205,13 +338,14 @@ void slow_write(View *view, size_t limit, Pruning pruning, Output output) {
     uint64_t cpu_calls = 0;
     for (size_t i = 0; i < slow.longest.calls.count; i++) {
         CallTree *tree = &slow.chosen[i].tree;
-        call_tree_link(tree, ORDER_BY_FIRST_CALL);
+        link_tree(&slow.chosen[i], view, output_is_for_people(output) && pruning.percent > 0);
         add_rows(&table, &slow.chosen[i], i + 1, pruning, &pruned);
         VEC_EACH(const Node, node, &tree->nodes) {
             calls += node->calls;
             cpu_calls += node->cpu.calls;
         }
         call_tree_finish(tree);
+        free(slow.chosen[i].own_states);
         request_parts_finish(&slow.chosen[i].parts);
     }
     if (slow.longest.offered == 0) {
@@ -219,7 +353,9 @@ void slow_write(View *view, size_t limit, Pruning pruning, Output output) {
     } else if (slow.longest.offered == 1 && !view->selected && !view->has_requests) {
         view_note(view, "all calls are inside this one; --method NAME shows the slowest calls of a method");
     }
+    view_explain_muting(view);
     view_explain_cpu(view, calls, cpu_calls);
+    view_explain_overhead(view);
     tree_explain_pruning(view, pruning, pruned);
     table_end(&table);
     free(slow.chosen);

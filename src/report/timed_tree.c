@@ -190,6 +190,15 @@ static void deduct(CallTree *tree, const uint64_t *first_costs, Deduction *deduc
     }
 }
 
+void timed_tree_deduct_costs(CallTree *tree) {
+    Deduction *deductions = memory_zeroed(tree->nodes.count, sizeof *deductions);
+    assign_costs(tree, deductions);
+    uint64_t *first_costs = memory_zeroed(tree->nodes.count, sizeof *first_costs);
+    deduct(tree, first_costs, deductions);
+    free(first_costs);
+    free(deductions);
+}
+
 static void start_over(CallTree *tree, const View *view, const bool *roots) {
     call_tree_finish(tree);
     call_tree_init(tree, view);

@@ -23,4 +23,7 @@ typedef struct {
 void timed_tree_build(TimedTree *timed, View *view, const bool *roots, const Consumer *observer);
 void timed_tree_finish(TimedTree *timed);
 
+/* Takes the probes' cost out of any tree of timed calls that is not linked yet. */
+void timed_tree_deduct_costs(CallTree *tree);
+
 #endif

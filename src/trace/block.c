@@ -18,7 +18,9 @@ bool block_header_parse(Span bytes, BlockHeader *header) {
     header->kind = cursor_le16(&cursor);
     header->size = cursor_le16(&cursor) * (uint32_t)BLOCK_GRANULE;
     header->sequence = cursor_le64(&cursor);
-    header->closed = cursor_le32(&cursor) != 0;
+    uint32_t state = cursor_le32(&cursor);
+    header->closed = state != 0;
+    header->is_kept = state > BLOCK_LAST_UNKEPT_STATE;
     header->checksum = cursor_le32(&cursor);
     header->used = cursor_le32(&cursor);
     header->events = cursor_le32(&cursor);

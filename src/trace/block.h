@@ -10,7 +10,7 @@ typedef struct {
     unsigned kind;
     uint32_t size;
     uint64_t sequence;
-    bool closed;
+    bool closed, is_kept;
     uint32_t checksum;
     uint32_t used, events; /* once it is closed */
     uint64_t end;

@@ -318,7 +318,7 @@ static void end_block(Replay *replay, Lane *lane) {
 }
 
 static void end_lane(Replay *replay, Lane *lane) {
-    if (lane->complete && (lane->run->live || !lane->current->closed)) {
+    if (lane->complete && !lane->current->is_kept && (lane->run->live || !lane->current->closed)) {
         Stack *stack = &lane->shared->stack;
         while (stack_innermost(stack, lane)) {
             stack->calls[stack->depth].untallied = true;
@@ -376,9 +376,9 @@ static void merge(Replay *replay, Lane **heap, size_t count) {
 }
 
 /* The lane whose blocks begin at `first`. */
-static Lane lane_at(const Run *run, const Block *first, bool last_blocks_only) {
+static Lane lane_at(const Run *run, const Block *first, const Block *after_last, bool last_blocks_only) {
     const Block *end = first;
-    while (end < run->blocks.items + run->blocks.count && end->lane == first->lane) {
+    while (end < after_last && end->lane == first->lane) {
         first = last_blocks_only && end->lists_stack ? end : first;
         end++;
     }
@@ -394,9 +394,11 @@ ReplaySummary replay(const Trace *trace, const Scope *scope, const Consumer *con
     VEC(Lane *) merged = {0};
     VEC_EACH(Run *const, each, &trace->runs) {
         const Run *run = *each;
-        for (size_t next = 0; next < run->blocks.count && (!scope->takes_run || scope->takes_run(run));) {
-            Lane lane = lane_at(run, &run->blocks.items[next], consumer->last_blocks_only);
-            next = (size_t)(lane.end - run->blocks.items);
+        const Block *blocks = consumer->reads_kept ? run->blocks_with_kept.items : run->blocks.items;
+        size_t count = consumer->reads_kept ? run->blocks_with_kept.count : run->blocks.count;
+        for (size_t next = 0; next < count && (!scope->takes_run || scope->takes_run(run));) {
+            Lane lane = lane_at(run, &blocks[next], blocks + count, consumer->last_blocks_only);
+            next = (size_t)(lane.end - blocks);
             if (consumer->in_time_order || (run->recorders > 1 && !consumer->last_blocks_only)) {
                 VEC_PUSH(&merged, memcpy(memory_alloc(sizeof lane), &lane, sizeof lane));
             } else {

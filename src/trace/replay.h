@@ -61,6 +61,7 @@ typedef struct {
     CallHandler *enter, *leave; /* either may be NULL */
     void *context;
     bool in_time_order;
+    bool reads_kept;       /* also the blocks that slow calls have kept from before the period that remains */
     bool last_blocks_only; /* enough to see the calls that never ended */
     /* It also gets the calls that are not in scope. Otherwise each of those takes its caller's mark, so that
      * what it calls hangs under the nearest call that was seen. */

@@ -1,6 +1,7 @@
 /* Opens a run: finds its blocks, loads its tables and, if it is still being written, copies its events. */
 #include "trace/block.h"
 #include "trace/header.h"
+#include "trace/kept_calls.h"
 #include "trace/record.h"
 #include "trace/tables.h"
 
@@ -58,7 +59,7 @@ static bool read_live_block(Scan *scan, uint64_t offset, BlockHeader *header) {
             read.check != header->check) {
             return false;
         }
-        if (!read.closed) {
+        if (!read.closed && read.kind == BLOCK_EVENTS) {
             keep_settled(scan, offset);
         }
         if (block_records(buffer_span(&scan->bytes), &read, &records)) {
@@ -79,7 +80,8 @@ static uint64_t last_time(Span bytes, uint64_t start) {
     return record.time;
 }
 
-static void add_event_block(Scan *scan, uint64_t offset, BlockHeader header) {
+/* For a block of events or samples. */
+static void add_ring_block(Scan *scan, uint64_t offset, BlockHeader header) {
     Run *run = scan->run;
     uint64_t size = header.closed ? time_min(header.used, header.size) : header.size;
     if (run->live) {
@@ -89,14 +91,18 @@ static void add_event_block(Scan *scan, uint64_t offset, BlockHeader header) {
         offset = scan->files->copied - run->copy_offset;
         size = fwrite(scan->bytes.data, 1, scan->bytes.size, scan->files->copies);
         scan->files->copied += size;
-    } else if (!header.closed) {
+    } else if (!header.closed && header.kind == BLOCK_EVENTS) {
         block_read(scan->descriptor, offset, size, &scan->bytes);
     }
-    if (header.lane != 0) { /* else its writer had not begun */
+    Block block = {(uint32_t)offset, (uint32_t)size, header.lane,
+                   header.number,    header.closed,  header.listed == header.depth,
+                   header.is_kept,   header.start,   header.end};
+    if (header.kind == BLOCK_SAMPLES) {
+        VEC_PUSH(&run->sample_blocks, block);
+    } else if (header.lane != 0) { /* else its writer had not begun */
         uint64_t end = header.closed ? header.end : last_time(buffer_span(&scan->bytes), header.start);
         run->end = time_max(run->end, run_time(run, end));
-        VEC_PUSH(&run->blocks, (Block){(uint32_t)offset, (uint32_t)size, header.lane, header.number,
-                                       header.closed, header.listed == header.depth, header.start});
+        VEC_PUSH(&run->blocks, block);
     }
 }
 
@@ -118,8 +124,8 @@ static void scan_blocks(Scan *scan, bool events, bool tables) {
     BlockHeader header;
     for (uint64_t offset = TRACE_HEADER_SIZE; find_block(scan, &offset, &header); offset += header.size) {
         scan->blocks_found++;
-        if (header.kind == BLOCK_EVENTS && events) {
-            add_event_block(scan, offset, header);
+        if ((header.kind == BLOCK_EVENTS || header.kind == BLOCK_SAMPLES) && events) {
+            add_ring_block(scan, offset, header);
         } else if (header.kind == BLOCK_TABLE && tables) {
             add_table_block(scan, offset, &header);
         }
@@ -212,8 +218,10 @@ bool trace_add_run(Trace *trace, const char *path, Error *error) {
         VEC_PUSH(&trace->runs, run);
         tables_load(trace, run, scan.tables.items, scan.tables.count,
                     FEWEST_KEY_IDS + scan.length / SMALLEST_KEY);
+        kept_calls_settle(run);
     } else {
         VEC_FINISH(&run->blocks);
+        VEC_FINISH(&run->sample_blocks);
     }
     buffer_finish(&scan.bytes);
     buffer_finish(&scan.again);

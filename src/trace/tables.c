@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "trace/format.h"
+#include "trace/kept_calls.h"
 #include "trace/locks.h"
 #include "trace/paths.h"
 #include "trace/statement_uses.h"
@@ -122,6 +123,8 @@ static bool read_record(Loader *loader, unsigned kind, uint32_t id, Cursor *reco
         method->totals.calls += cursor_le64(record);
     } else if (kind == TABLE_STATEMENT_USE && method) {
         statement_use_read(loader->trace, loader->run, method, record);
+    } else if (kind == TABLE_KEPT_CALL && method) {
+        kept_call_read(loader->trace, loader->run, method, record);
     } else if (kind == TABLE_LOCK) {
         locks_read_row(loader->trace, loader->run, id, record);
     } else if (kind == TABLE_CONTENTION) {

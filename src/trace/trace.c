@@ -225,6 +225,8 @@ void trace_finish(Trace *trace) {
     VEC_EACH(Run *, each, &trace->runs) {
         Run *run = *each;
         VEC_FINISH(&run->blocks);
+        VEC_FINISH(&run->blocks_with_kept);
+        VEC_FINISH(&run->sample_blocks);
         VEC_FINISH(&run->keys);
         VEC_FINISH(&run->stack_frame_ids);
     }

@@ -49,8 +49,9 @@ typedef struct {
     uint32_t offset, size;
     uint32_t lane, number;
     bool closed;
-    bool lists_stack; /* it names all the calls that were open at its start */
-    uint64_t start;   /* by the run's clock */
+    bool lists_stack;    /* it names all the calls that were open at its start */
+    bool is_kept;        /* for a slow call, though its events count as dropped */
+    uint64_t start, end; /* by the run's clock; only a closed one has an end */
 } Block;
 
 typedef struct {
@@ -71,9 +72,12 @@ typedef struct {
     uint64_t bytes_missing;  /* from the end of the file */
     uint64_t blocks_damaged; /* a replay may find more */
 
-    const char *file;     /* the path, in whatever bytes it has */
-    uint64_t copy_offset; /* of a live run: where the copy of its events begins, which holds still */
-    VEC(Block) blocks;    /* by lane and number */
+    const char *file;            /* the path, in whatever bytes it has */
+    uint64_t copy_offset;        /* of a live run: where the copy of its events begins, which holds still */
+    VEC(Block) blocks;           /* by lane and number */
+    VEC(Block) blocks_with_kept; /* the same, and those that are kept for slow calls */
+    VEC(Block) sample_blocks;
+    VEC(struct KeptCall) kept_calls; /* in the arena */
     VEC(Key) keys;
     VEC(struct StatementUse) statement_uses; /* in the arena */
     VEC(struct StackFrameId) stack_frame_ids;

@@ -176,7 +176,8 @@ def test_totals_and_the_slow_request_outlast_the_events(store, tmp_path, setting
     visit_store(store, tmp_path, 600, f"-Dprf.{setting}")
     document = read(tmp_path, "sql")
     assert max(row["calls"] for row in document["statements"]) == 12_000
-    assert any("events that remain" in note for note in document["notes"])
+    (loop,) = [row for row in document["statements"] if row["n_plus_one"]]
+    assert (loop["requests"], loop["calls_per_request"]) == (600, 20)
     (slow,) = [rows for rows in slow_requests(tmp_path) if rows[0]["path"] == "/customers/13"]
     assert any("from purchase a join" in row["method"] for row in slow)
     processes = {record["RootAP PID"] for record in dump(tmp_path, "--thread", "http-*")}

@@ -164,7 +164,8 @@ def test_slow_ranks_the_outermost_calls():
         sorted(run.readings[f"request-{side}"], reverse=True) for side in ("inside", "outside")
     )
     for row, least, most in zip(roots, inside, outside):
-        assert least[WALL] <= row["duration_ns"] == row["total_ns"] <= most[WALL]
+        assert least[WALL] <= row["duration_ns"] <= most[WALL]
+        assert 0.9 * row["duration_ns"] < row["total_ns"] < row["duration_ns"]
     assert run.json("slow", "-n", "1")["calls"][0]["duration_ns"] >= roots[0]["duration_ns"]
 
 
@@ -194,7 +195,7 @@ def test_slow_folds_repeats_and_shows_self_time():
 
 def test_slow_takes_only_the_outermost_call_of_a_recursion():
     rows = requests().json("slow", "-n", "0", "--method", "descend")["calls"]
-    assert [(row["depth"], row["calls"]) for row in rows] == [(0, 5)] * 15
+    assert [(row["depth"], row["calls"]) for row in rows if row["calls"]] == [(0, 5)] * 15
 
 
 def routes(*arguments):

@@ -279,6 +279,15 @@ abstract class CallStack extends EventWriter {
         } else {
             recordFailure(frame, slot, now, thrown, identity);
         }
+        try {
+            if (frame.is(Frame.OF_REQUEST)) {
+                frame.detail().request.ended(frame, now);
+            } else if (depth == 1) {
+                frame.keepIfSlow(now, 0, 0);
+            }
+        } catch (VirtualMachineError exhausted) {
+            // The call's events then last only as long as any others.
+        }
     }
 
     private void recordFailure(Frame frame, Slot slot, long now, Class<?> thrown, int identity) {

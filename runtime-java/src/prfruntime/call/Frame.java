@@ -1,5 +1,9 @@
 package prfruntime.call;
 
+import prfruntime.file.Key;
+import prfruntime.file.TraceFile;
+import prfruntime.util.Headroom;
+
 /**
  * An open call, and its token. A lane reuses one frame for each depth. The fields that every call sets are
  * primitives, which need no collector barrier.
@@ -114,6 +118,24 @@ public final class Frame extends Token {
     public Frame callerInRequest() {
         Frame caller = lane.frames[depth - 1];
         return depth == 1 || caller.is(OF_REQUEST) ? null : caller;
+    }
+
+    /** Stands for the call's lane in a set of lanes. */
+    public long laneBit() {
+        return 1L << lane.id;
+    }
+
+    /** Offers a call that ends to the trace's kept calls, and gives its record there, or 0. */
+    public int keepIfSlow(long end, long request, long otherLanes) {
+        Key key = lane.slots[slot].site.key();
+        if (end - start <= key.keptFrom) {
+            return 0;
+        }
+        Headroom.require();
+        synchronized (TraceFile.LOCK) {
+            return lane.recorder.blocks.kept.offer(lane.recorder.catalog, key, start, end - start,
+                                                   lane.threadId, request, otherLanes | laneBit());
+        }
     }
 
     /** Counts the call as an error, though it will return normally. */

@@ -163,8 +163,9 @@ final class Lane extends CallStack {
         long now = System.nanoTime();
         Slot slot = slots[frame.slot];
         long duration = now - frame.start;
+        // The slow path notes a gap, and keeps a call that is slow.
         boolean isUsual = slot.fastPathRow != null && frame.tally != 0 && slot.untilReview > 1 &&
-                          (now - time) >>> GAP_BITS == 0 && frame.depth == depth && isMine();
+                          (now - time | duration) >>> GAP_BITS == 0 && frame.depth == depth && isMine();
         if (isUsual && state == Frame.OPEN && hasRoom()) {
             writeShortExit(line, now);
         } else if (isUsual && state != Frame.OPEN && duration < recorder.threshold()) {

@@ -1,7 +1,7 @@
 package prfruntime.call;
 
 /** What the trace says about the request that a call is the root of, hands off, or continues. */
-public class Request {
+public abstract class Request {
     /** The halves of the W3C trace ID, which several requests may share. */
     final long traceHigh;
     final long traceLow;
@@ -32,4 +32,9 @@ public class Request {
         path = "";
         this.handOff = handOff;
     }
+
+    /**
+     * Runs when the end of the call that begins this part is in the events, while its frame is still open.
+     */
+    protected abstract void ended(Frame frame, long end);
 }

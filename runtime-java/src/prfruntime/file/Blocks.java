@@ -5,7 +5,8 @@ import java.nio.LongBuffer;
 
 /**
  * Hands out the file in blocks. A cursor goes round it and reuses the event blocks that it finds closed, so
- * the oldest events go first. Table blocks are never closed.
+ * the oldest events go first. Table blocks are never closed. It passes over the blocks of {@link KeptCalls},
+ * whose events count as dropped all the same.
  *
  * <p>All state is in the file, where every runtime in the JVM sees it. Every method needs the file's lock.
  */
@@ -39,7 +40,9 @@ public final class Blocks {
      * Closed long after it was taken: its events are newer than its place says, so it is passed over once.
      */
     private static final int SPARED = 2;
+    // Any greater state is the record of the call that the block is kept for.
 
+    public final KeptCalls kept;
     private final TraceFile file;
     private final ByteBuffer bytes;
     private final LongBuffer words;
@@ -48,6 +51,7 @@ public final class Blocks {
         this.file = file;
         bytes = file.bytes;
         words = file.words;
+        kept = new KeptCalls(words);
     }
 
     /** Whether writers may hold another event block. What they hold must leave room for the tables. */
@@ -116,7 +120,7 @@ public final class Blocks {
     }
 
     private int take(int kind, int wanted, int least) {
-        // Two whole laps pass every spared block and come back to it.
+        // Two whole laps pass every spared block and come back to it. In the last, kept blocks give way too.
         for (int laps = 0; laps < 3;) {
             int start = (int)words.get(TraceFile.CURSOR);
             int length = (int)words.get(TraceFile.LENGTH);
@@ -129,7 +133,7 @@ public final class Blocks {
                 continue;
             }
             int end = start;
-            while (end < length && end - start < wanted && isReusable(end)) {
+            while (end < length && end - start < wanted && isReusable(end, laps < 2)) {
                 end += extent(end);
             }
             if (end - start >= least) {
@@ -159,16 +163,24 @@ public final class Blocks {
         for (int at = start, next; at < end; at = next) {
             next = at + extent(at);
             if (isBlock(at)) {
-                long endTime = bytes.getLong(at + END_TIME);
-                long droppedUntil = words.get(TraceFile.DROPPED_UNTIL);
-                if (bytes.getChar(at + 4) == EVENT_BLOCK &&
-                    (droppedUntil == 0 || endTime - droppedUntil > 0)) {
-                    words.put(TraceFile.DROPPED_UNTIL, endTime);
-                }
-                file.add(TraceFile.DROPPED_EVENTS, bytes.getInt(at + EVENTS));
+                countDropped(at);
+                kept.lose(bytes.getInt(at + LANE), bytes.getLong(at + START_TIME),
+                          bytes.getLong(at + END_TIME));
                 file.add(TraceFile.BLOCKS, -1);
                 bytes.putLong(at, 0);
             }
+        }
+    }
+
+    /** A block that was kept has been counted already. */
+    private void countDropped(int block) {
+        if (bytes.getInt(block + STATE) == CLOSED && bytes.getChar(block + 4) == EVENT_BLOCK) {
+            long endTime = bytes.getLong(block + END_TIME);
+            long droppedUntil = words.get(TraceFile.DROPPED_UNTIL);
+            if (droppedUntil == 0 || endTime - droppedUntil > 0) {
+                words.put(TraceFile.DROPPED_UNTIL, endTime);
+            }
+            file.add(TraceFile.DROPPED_EVENTS, bytes.getInt(block + EVENTS));
         }
     }
 
@@ -193,8 +205,24 @@ public final class Blocks {
         return word >>> 48 != 0 && (word >>> 32 & 0xffc0) == 0 && word == firstWord(at, (int)(word >>> 32));
     }
 
-    private boolean isReusable(int at) {
-        return !isBlock(at) || bytes.getInt(at + STATE) == CLOSED;
+    /** If a slow call needs a block that would be reusable, this marks it as kept. */
+    private boolean isReusable(int at, boolean mayKeep) {
+        if (!isBlock(at)) {
+            return true;
+        }
+        int state = bytes.getInt(at + STATE);
+        if (state == HELD || state == SPARED) {
+            return false;
+        }
+        int keeper =
+            mayKeep ? kept.findKeeper(state == CLOSED ? 0 : state, bytes.getInt(at + LANE),
+                                      bytes.getLong(at + START_TIME), bytes.getLong(at + END_TIME), size(at))
+                    : 0;
+        if (keeper != 0) {
+            countDropped(at);
+            bytes.putInt(at + STATE, keeper);
+        }
+        return keeper == 0;
     }
 
     private int extent(int at) {

@@ -19,6 +19,8 @@ public final class Key {
     public final int nameHash;
     /** Where lanes count until they have a row of their own. */
     public final Row row;
+    /** Only a longer call has a chance to be among the {@link KeptCalls}. */
+    public volatile long keptFrom = KeptCalls.SHORTEST;
     /** Shared rows for busy lanes, once there is no room for private ones. Under the file's lock. */
     Row[] stripes;
     /** The exceptions that began in this method. */

@@ -60,6 +60,7 @@ public final class TraceFile {
     static final int KEYS = 28;
     public static final int LANES = 29;
     static final int TRAVELLED = 30;
+    static final int KEPT_CALLS = 31;
     private static final int PROGRAM_NAME_OFFSET = 256;
 
     private static final int FIRST_LENGTH = 64 << 10;

@@ -27,7 +27,7 @@ public final class Layers {
     public Layers(Recorder recorder) {
         this.recorder = recorder;
         keys = new PointKeys(recorder.catalog);
-        requests = new Requests(recorder.file);
+        requests = new Requests(recorder.file, recorder.blocks.kept);
     }
 
     /** Begins the call of a probe. Gives its token, or null. */

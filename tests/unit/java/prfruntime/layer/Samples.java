@@ -5,6 +5,6 @@ public final class Samples {
     private Samples() {}
 
     public static RequestPart request(long number) {
-        return new RequestPart(new TraceContext(0, number, 0), number, "", null);
+        return new RequestPart(new TraceContext(0, number, 0), number, "", null, null);
     }
 }

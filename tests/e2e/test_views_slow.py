@@ -1,0 +1,112 @@
+"""The slowest calls: that they outlive the events, and what samples and pauses say about them."""
+
+import struct
+import time
+
+import pytest
+from harness import instrument
+from runtime_harness import Application, short
+
+MS = 1_000_000
+
+
+@pytest.fixture(scope="module")
+def traced(program, tmp_path_factory):
+    out = tmp_path_factory.mktemp("singles") / "out"
+    instrument(program("singles"), out, "s.Jobs,jobs,false")
+    return out
+
+
+@pytest.fixture
+def jobs(jdk, traced, tmp_path):
+    return Application(jdk, traced, tmp_path)
+
+
+def start(jobs, **properties):
+    return jobs.start(main="s.Main", adaptive="false", **properties)
+
+
+def slowest(jobs, *arguments):
+    """For each call, its rows by path, such as nap/rest."""
+    calls, stack = {}, []
+    for row in jobs.read("slow", *arguments)["calls"]:
+        stack[row["depth"] :] = [short(row["method"])]
+        calls.setdefault(row["rank"], {})["/".join(stack)] = row
+    return list(calls.values())
+
+
+def test_the_five_slowest_outlive_the_events_and_a_kill(jobs):
+    naps = [60, 300, 120, 20, 240, 180, 360]
+    with start(jobs, size="4m") as jvm:
+        for millis in naps:
+            jvm.do(f"nap {millis}", "flood 400000")
+        jvm.do("flood 1000000")
+        live = slowest(jobs, "-m", "nap", "-n", 0)
+    for calls in live, slowest(jobs, "-m", "nap", "-n", 0):
+        # The two that were displaced have given their blocks back.
+        assert [call["nap"]["duration_ns"] // (60 * MS) for call in calls] == [6, 5, 4, 3, 2]
+        for call in calls:
+            assert (call["nap"]["whole"], call["nap"]["thread"]) == (True, "main")
+            assert call["nap/ticks/tick"]["calls"] == 3
+            assert call["nap/rest/sleep/sleep"]["state"] == "waiting"
+
+    # The other views see one period, and every event once.
+    totals = jobs.read("report")
+    dumped = jobs.trace("dump").stdout
+    assert ".nap(" not in dumped and list(jobs.rows("--from", 0)) == ["tick"]
+    assert dumped.count("\n") - 1 + totals["events_dropped"] == 2 * sum(
+        row["calls"] for row in totals["methods"]
+    )
+
+
+@pytest.mark.parametrize("ticks", [40_000, 2_000_000])
+def test_a_call_that_is_too_long_to_keep_whole_says_so(jobs, ticks):
+    with start(jobs, size="1m") as jvm:
+        jvm.do(f"long {ticks}")
+        duration = slowest(jobs, "-m", "ticks")[0]["ticks"]["duration_ns"]
+        jvm.do("flood 500000")
+        assert jvm.finish() == ""
+    (call,) = slowest(jobs, "-m", "ticks")
+    assert (call["ticks"]["duration_ns"], call["ticks"]["calls"]) == (duration, 1)
+    assert not call["ticks"]["whole"] and call.get("ticks/tick", {"calls": 0})["calls"] < ticks
+    assert "; events remain for " in jobs.trace("slow", "-m", "ticks").stdout
+    assert jobs.rows("--from", 0)["tick"]["calls"] > 40_000
+
+
+def test_samples_explain_a_large_self_time(jobs):
+    with start(jobs) as jvm:
+        jvm.do("mixed 400", "nap 100")
+        assert jvm.finish() == ""
+    mixed, nap = slowest(jobs)
+    states = {"compute": "running", "rest": "waiting", "queue/enter": "blocked", "listen": "io"}
+    assert {name: mixed[f"mixed/{name}"]["state"] for name in states} == states
+    for path in "compute/spin", "rest/sleep":
+        frame, caller = mixed[f"mixed/{path}"], mixed[f"mixed/{path.split('/')[0]}"]
+        assert "total_ns" in frame["sampled"] and frame["calls"] is None
+        assert 300 * MS < frame["total_ns"] <= caller["total_ns"] == caller["self_ns"]
+    assert not [path for path in nap if "spin" in path] and nap["nap/rest/sleep"]["samples"] < 25
+    text = jobs.trace("slow", "-n", 1).stdout
+    for method, state in ("Thread.sleep", "waiting"), ("Jobs.enter", "blocked"):
+        assert any(method in line and f"[{state}]" in line for line in text.splitlines()), text
+
+
+def test_the_probes_cost_comes_out_of_the_rows(jobs):
+    with start(jobs, sample="off") as jvm:
+        jvm.do("long 1000000")
+        assert jvm.finish() == ""
+    (call,) = slowest(jobs)
+    (cost,) = struct.unpack_from("<Q", jobs.file.read_bytes(), 64)
+    assert call["ticks/tick"]["calls"] == 1_000_000
+    assert cost / 2 < (call["ticks"]["duration_ns"] - call["ticks"]["total_ns"]) / 1_000_000 <= cost + 1
+
+
+def test_a_pause_is_no_method_s_self_time(jobs):
+    with jobs.start("-Xmn400m", main="s.Main") as jvm:
+        jvm.do("collect 6000000")
+        deadline = time.monotonic() + 30
+        while "collect/stall/(JVM pause)" not in (call := slowest(jobs)[0]):
+            assert time.monotonic() < deadline  # The watcher first has to load the collectors' beans.
+    stall, pause = call["collect/stall"], call["collect/stall/(JVM pause)"]
+    assert stall["total_ns"] > 30 * MS
+    assert pause["total_ns"] > 0.6 * stall["total_ns"] and stall["self_ns"] < 0.4 * stall["total_ns"]
+    assert "collect/rest/(JVM pause)" not in call
