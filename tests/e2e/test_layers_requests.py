@@ -50,10 +50,12 @@ def built(tmp_path_factory):
 
 
 @contextlib.contextmanager
-def bazaar(built, folder, *properties):
+def bazaar(built, folder, *properties, war=None, libraries=()):
     """Gives a function that requests paths. The JVM is killed in the end."""
-    path = class_path(built / "server", *TOMCAT, *DATABASE)
-    with serve(folder, "-Dprf.adaptive=false", *properties, "-cp", path, "Server", built / "out.war") as port:
+    path = class_path(built / "server", *TOMCAT, *DATABASE, *libraries)
+    with serve(
+        folder, "-Dprf.adaptive=false", *properties, "-cp", path, "Server", war or built / "out.war"
+    ) as port:
 
         def visit(paths):
             assert {http_get(port, each)[0] for each in paths.split()} == {200}
@@ -89,6 +91,20 @@ def test_counts_by_request_agree_with_the_events_and_outlast_them(built, tmp_pat
     assert "N+1 in 2 of 3 requests: library.Queries.run(" in result.stdout
     assert ", under bazaar.Stall.list(int), runs this up to 9 times for one GET /list" in result.stdout
     assert "events" not in result.stderr
+
+
+def test_the_events_serve_where_another_copy_of_the_runtime_began_the_request(built, tmp_path):
+    """The container's library cannot see the application's copy."""
+    classes = files_under(built / "classes")
+    own = {f"WEB-INF/classes/{name}": content for name, content in classes.items() if "library" not in name}
+    shared = {name: content for name, content in classes.items() if "library" in name}
+    war, library = tmp_path / "out.war", tmp_path / "out.jar"
+    instrument(make_jar(tmp_path / "in.war", own), war, "bazaar.*,app,false", "--layers", "web")
+    instrument(make_jar(tmp_path / "in.jar", shared), library, "", "--layers", "jdbc")
+    with bazaar(built, tmp_path, war=war, libraries=[library]) as visit:
+        visit(VISITS)
+    source, rows = statements(tmp_path)
+    assert (source, figures(rows)) == ("events", FIGURES)
 
 
 def test_a_slow_request_outlives_the_events_with_its_tasks_and_samples(built, tmp_path):
