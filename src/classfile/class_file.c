@@ -37,7 +37,9 @@ Attribute *attributes_find(const Attributes *attributes, const Pool *pool, const
 
 void attributes_add(Attributes *attributes, Attribute attribute, Arena *arena) {
     Attribute *items = arena_alloc(arena, attributes->count + 1, sizeof *items);
-    memcpy(items, attributes->items, attributes->count * sizeof *items);
+    if (attributes->count) {
+        memcpy(items, attributes->items, attributes->count * sizeof *items);
+    }
     items[attributes->count++] = attribute;
     attributes->items = items;
 }
