@@ -1,6 +1,7 @@
 #include "report/request_parts.h"
 
 #include "report/table.h"
+#include "report/timed_tree.h"
 #include "report/units.h"
 
 #include <inttypes.h>
@@ -32,6 +33,52 @@ const char *request_parts_thread(const RequestParts *parts, uint32_t node) {
         thread = task->node == node ? task->thread : thread;
     }
     return thread;
+}
+
+static bool is_task_of_root(const Node *node) {
+    return node->parent == ROOT_NODE && method_has(node->method, TRAIT_TASK);
+}
+
+/* The times at and under the root's tasks, in a tree that is not linked. */
+static Node sum_tasks(const CallTree *tree) {
+    Node sum = {0};
+    bool *is_in_task = memory_zeroed(tree->nodes.count, sizeof *is_in_task);
+    for (size_t i = ROOT_NODE + 1; i < tree->nodes.count; i++) {
+        const Node *node = &tree->nodes.items[i];
+        is_in_task[i] = is_in_task[node->parent] || is_task_of_root(node);
+        if (is_in_task[i]) {
+            sum.total += node->total;
+            cpu_time_add(&sum.cpu, &node->cpu);
+        }
+    }
+    free(is_in_task);
+    return sum;
+}
+
+void request_parts_deduct_costs(CallTree *tree) {
+    Node before = sum_tasks(tree);
+    timed_tree_deduct_costs(tree);
+    Node after = sum_tasks(tree);
+    Node *root = &tree->nodes.items[ROOT_NODE];
+    root->total += before.total - after.total;
+    root->cpu.total += before.cpu.total - after.cpu.total;
+    root->cpu.waiting += before.cpu.waiting - after.cpu.waiting;
+}
+
+void request_parts_link(CallTree *tree) {
+    Node *nodes = tree->nodes.items;
+    Node *root = &nodes[ROOT_NODE];
+    Sampled own = root->sampled;
+    call_tree_link(tree, ORDER_BY_FIRST_CALL);
+    bool has_tasks = false;
+    for (uint32_t child = root->first_child; child; child = nodes[child].next_sibling) {
+        if (is_task_of_root(&nodes[child])) {
+            has_tasks = true;
+        } else {
+            sampled_add(&own, &nodes[child].sampled);
+        }
+    }
+    root->sampled = has_tasks ? own : root->sampled;
 }
 
 static void add_line(json_t *row, Buffer *line) {

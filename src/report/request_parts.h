@@ -24,6 +24,10 @@ typedef struct {
 /* For each call in the request's tree, when it ends. */
 void request_parts_note(RequestParts *parts, View *view, const Thread *thread, const Call *call,
                         uint32_t node);
+/* A task hangs under the root, but its time is no part of the root's. These two do what
+ * timed_tree_deduct_costs and call_tree_link do, and keep that so. */
+void request_parts_deduct_costs(CallTree *tree);
+void request_parts_link(CallTree *tree);
 /* Adds to the root's row: members for JSON, and lines after those of its heading. */
 void request_parts_describe(RequestParts *parts, const CallTree *tree, json_t *row);
 /* The thread that a node's tasks ran on, or NULL if it has none. */

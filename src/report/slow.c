@@ -5,7 +5,6 @@
 #include "report/call_samples.h"
 #include "report/longest.h"
 #include "report/request_parts.h"
-#include "report/timed_tree.h"
 #include "report/units.h"
 #include "trace/kept_calls.h"
 
@@ -229,7 +228,7 @@ static void build_trees(Slow *slow) {
     for (size_t i = 0; i < count; i++) {
         Node *root = &slow->chosen[i].tree.nodes.items[ROOT_NODE];
         root->calls = time_max(root->calls, 1); /* The events may lack its end. */
-        timed_tree_deduct_costs(&slow->chosen[i].tree);
+        request_parts_deduct_costs(&slow->chosen[i].tree);
     }
     call_samples_finish(&slow->samples);
 }
@@ -289,7 +288,7 @@ static void link_tree(Chosen *chosen, View *view, bool shortens_frames) {
     for (size_t i = 0; i < tree->nodes.count; i++) {
         chosen->own_states[i] = sampled_state(&tree->nodes.items[i].sampled);
     }
-    call_tree_link(tree, ORDER_BY_FIRST_CALL);
+    request_parts_link(tree);
     call_tree_explain_rest(tree, view);
     if (shortens_frames) {
         tree_shorten_frames(tree, view);

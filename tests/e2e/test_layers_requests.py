@@ -121,3 +121,7 @@ def test_a_slow_request_outlives_the_events_with_its_tasks_and_samples(built, tm
     assert sleep["state"] == "waiting" and 0.7e9 < sleep["total_ns"] <= rows[0]["duration_ns"]
     assert rows[0]["layers_ns"]["application"] >= 0.9 * sleep["total_ns"]
     assert [row["calls"] for row in requests["GET /leave"] if "as late" in row["method"]] == [700]
+    # Neither the samples nor the probes' cost of a task belong to the root.
+    root, servlet = requests["GET /leave"][:2]
+    assert root["samples"] == servlet["samples"] > 0
+    assert root["total_ns"] == root["self_ns"] + servlet["total_ns"]
