@@ -21,7 +21,7 @@ def test_nothing_steers_the_terminal(command):
 
 
 def test_a_name_cannot_break_a_line():
-    assert len(hostile().prftrace("slow", "--min", "0").stdout.splitlines()) == 4
+    assert len(hostile().prftrace("slow", "--min", "0", "--no-samples").stdout.splitlines()) == 4
     assert len(hostile().prftrace("export", "--format", "folded").stdout.splitlines()) == 2
 
 
