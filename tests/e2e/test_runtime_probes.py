@@ -35,7 +35,7 @@ def test_tokens_make_double_and_missed_exits_harmless(jdk, program, tmp_path):
     assert b"secret" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
 
 
-@pytest.mark.parametrize("method", ["call.Lane.exit", "lock.LockProfiler.begin"])
+@pytest.mark.parametrize("method", ["call.Lane.enter", "call.Lane.exit", "lock.LockProfiler.begin"])
 def test_the_large_probes_are_too_long_for_hotspot_to_inline(method):
     owner, name = method.rsplit(".", 1)
     classes = RUNTIME_JAR.with_name("prf-classes.jar")

@@ -5,10 +5,9 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
+import prfruntime.call.Frame;
 import prfruntime.call.Recorder;
 import prfruntime.call.Token;
 
@@ -18,22 +17,16 @@ final class CallOperations {
 
     static Map<String, Object> of(Recorder recorder) {
         Map<String, Object> operations = new HashMap<>();
-        operations.put("enter", new Function<Object, Object>() {
+        operations.put("enter", new BiFunction<Object, Object, Object>() {
             @Override
-            public Object apply(Object probe) {
-                return recorder.enterWithoutGate((String)probe);
-            }
-        });
-        operations.put("site", new BiFunction<Object, Object, Object>() {
-            @Override
-            public Object apply(Object gate, Object probe) {
-                return recorder.bind((IntConsumer)gate, (String)probe);
+            public Object apply(Object site, Object probe) {
+                return recorder.enterAt(site, (String)probe);
             }
         });
         operations.put("exit", new ObjIntConsumer<Object>() {
             @Override
             public void accept(Object call, int line) {
-                ((Token)call).exit(line);
+                Frame.exit((Token)call, line);
             }
         });
         operations.put("fail", new BiConsumer<Object, Object>() {

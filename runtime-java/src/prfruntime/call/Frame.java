@@ -77,18 +77,24 @@ public final class Frame extends Token {
         return detail;
     }
 
-    // These two handlers repeat each other because on a full stack they can make no call.
-
     @Override
     public void exit(int returnLine) {
+        exit(this, returnLine);
+    }
+
+    // These two handlers repeat each other because on a full stack they can make no call.
+
+    /** Ends any call normally, by way of a method that is too long to be inlined. */
+    public static void exit(Token call, int returnLine) {
         try {
-            lane.exit(this, returnLine & 0xffff);
+            Lane.exit(call, returnLine & 0xffff);
         } catch (VirtualMachineError exhausted) {
-            if ((state & (OPEN | ASIDE)) == OPEN) {
-                state |= OVERDUE;
-                line = returnLine & 0xffff;
-                lane.overdue = this;
-                lane.timedControl = CallStack.DISABLED;
+            Frame frame = call instanceof Frame ? (Frame)call : null;
+            if (frame != null && (frame.state & (OPEN | ASIDE)) == OPEN) {
+                frame.state |= OVERDUE;
+                frame.line = returnLine & 0xffff;
+                frame.lane.overdue = frame;
+                frame.lane.timedControl = CallStack.DISABLED;
             }
         }
     }

@@ -1,6 +1,7 @@
 package prfruntime.call;
 
 import java.util.Arrays;
+import prfruntime.contract.ControlWord;
 import prfruntime.file.Key;
 import prfruntime.file.Table;
 import prfruntime.util.Headroom;
@@ -11,6 +12,10 @@ import prfruntime.util.Headroom;
  *
  * <p>The clock waits for the instructions before it, so each one here shows in the cost of a call. Whatever
  * is rare leaves by a call at the end, which keeps the compiler from saving registers for it on the way.
+ *
+ * <p>{@link #enter} and {@link #exit} are long on purpose: HotSpot inlines no method of over 325 bytes. If it
+ * inlined them into {@code Prf}'s methods, it would then refuse to inline those, and a closed gate would cost
+ * a call.
  */
 final class Lane extends CallStack {
     private static final int[] NO_COUNTERS = {};
@@ -120,64 +125,88 @@ final class Lane extends CallStack {
         }
     }
 
-    Frame enter(String probe, long control) {
-        String name = Thread.currentThread().getName();
-        Edge edge = knownEdge(frames[depth].path, probe);
-        Frame frame = frames[depth + 1];
-        if (control == timedControl && edge != null && frame != null && name == threadName && hasRoom()) {
-            Slot slot = edge.slot;
-            long now = System.nanoTime();
-            if (((now - time) >>> GAP_BITS | slot.id >>> 20) == 0) {
-                if (frame.threadName != name) {
-                    frame.threadName = name;
-                }
-                if (timedState != Frame.OPEN) {
-                    frame.rewindTo = rewindPoint();
-                }
-                writeShortEntry(slot.id, now);
-                frame.start = now;
-                frame.mark = spent;
-                frame.slot = slot.index;
-                frame.path = edge.path;
-                frame.tally = edge.tally;
-                frame.state = timedState;
-                slot.open++;
-                depth++;
-                return frame;
+    /** Begins a call, and gives its token or null; see {@link Recorder#enterAt}. */
+    static Token enter(Recorder recorder, Object via, String probe) {
+        try {
+            long control = recorder.attend();
+            if (via == null && Site.levelOf(probe) > (control & ControlWord.LEVEL)) {
+                return null;
             }
+            Site site = via == null || via instanceof Site ? (Site)via : recorder.sites.bind(via, probe);
+            Lane lane = recorder.lanes.current();
+            if (lane == null) {
+                return null;
+            }
+            if (site == null) { // Without a gate, a method can be muted too, though not for free.
+                Slot known = lane.knownSlot(probe);
+                site = known != null && known.site.isWide ? known.site : null;
+            }
+            if (site != null && !site.isTimed()) {
+                return site.enterUntimed(lane);
+            }
+            String name = Thread.currentThread().getName();
+            Edge edge = lane.knownEdge(lane.frames[lane.depth].path, probe);
+            Frame frame = lane.frames[lane.depth + 1];
+            if (control == lane.timedControl && edge != null && frame != null && name == lane.threadName &&
+                lane.hasRoom()) {
+                Slot slot = edge.slot;
+                long now = System.nanoTime();
+                if (((now - lane.time) >>> GAP_BITS | slot.id >>> 20) == 0) {
+                    if (frame.threadName != name) {
+                        frame.threadName = name;
+                    }
+                    if (lane.timedState != Frame.OPEN) {
+                        frame.rewindTo = lane.rewindPoint();
+                    }
+                    lane.writeShortEntry(slot.id, now);
+                    frame.start = now;
+                    frame.mark = lane.spent;
+                    frame.slot = slot.index;
+                    frame.path = edge.path;
+                    frame.tally = edge.tally;
+                    frame.state = lane.timedState;
+                    slot.open++;
+                    lane.depth++;
+                    return frame;
+                }
+            }
+            return lane.begin(probe, control, null);
+        } catch (OutOfMemoryError full) {
+            recorder.countMissed(1);
+            return null;
         }
-        return begin(probe, control, null);
     }
 
-    /**
-     * This is one method on purpose: HotSpot inlines none of over 325 bytes. Split in three, it can be
-     * inlined at each return of each traced method, and a whole application took up to two thirds longer to
-     * compile.
-     */
-    void exit(Frame frame, int line) {
+    static void exit(Token call, int line) {
+        if (!(call instanceof Frame)) {
+            call.exit(line);
+            return;
+        }
+        Frame frame = (Frame)call;
+        Lane lane = frame.lane;
         int state = frame.state & ~(Frame.CALLEE_THREW | Frame.DELEGATE);
         if (state != Frame.OPEN && (state & ~Frame.HIDES_CALLEES) != (Frame.OPEN | Frame.TENTATIVE)) {
-            end(frame, line, null);
+            lane.end(frame, line, null);
             return;
         }
         long now = System.nanoTime();
-        Slot slot = slots[frame.slot];
+        Slot slot = lane.slots[frame.slot];
         long duration = now - frame.start;
         // The slow path notes a gap, and keeps a call that is slow.
         boolean isUsual = slot.fastPathRow != null && frame.tally != 0 && slot.untilReview > 1 &&
-                          (now - time | duration) >>> GAP_BITS == 0 && frame.depth == depth && isMine();
-        if (isUsual && state == Frame.OPEN && hasRoom()) {
-            writeShortExit(line, now);
-        } else if (isUsual && state != Frame.OPEN && duration < recorder.threshold()) {
-            discard(frame, now);
+                          (now - lane.time | duration) >>> GAP_BITS == 0 && frame.depth == lane.depth && lane.isMine();
+        if (isUsual && state == Frame.OPEN && lane.hasRoom()) {
+            lane.writeShortExit(line, now);
+        } else if (isUsual && state != Frame.OPEN && duration < lane.recorder.threshold()) {
+            lane.discard(frame, now);
         } else {
-            end(frame, line, null);
+            lane.end(frame, line, null);
             return;
         }
-        long self = frame.mark + duration - spent;
-        spent += self;
+        long self = frame.mark + duration - lane.spent;
+        lane.spent += self;
         frame.state = 0;
-        depth--;
+        lane.depth--;
         slot.untilReview--;
         slot.time += slot.open > 1 ? 0 : duration;
         // The histogram comes last: its address is known late, and loads after a store there would wait.
@@ -185,9 +214,9 @@ final class Lane extends CallStack {
             slot.fastPathRow.add(duration, self, --slot.open > 0);
             Paths.tally(frame.tally, self);
         } catch (VirtualMachineError exhausted) {
-            spent -= self;
+            lane.spent -= self;
             frame.state = Frame.OPEN | Frame.IN_EVENTS;
-            depth++;
+            lane.depth++;
             slot.open++;
             throw exhausted;
         }

@@ -4,7 +4,6 @@ import static prfruntime.file.Mapping.WORDS;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.function.IntConsumer;
 import prfruntime.contract.ControlWord;
 import prfruntime.file.Blocks;
 import prfruntime.file.Catalog;
@@ -49,67 +48,29 @@ public final class Recorder {
         return recorder;
     }
 
-    /** Ties a gate to its method's site. Gives null on a full heap. */
-    public Site bind(IntConsumer gate, String probe) {
-        try {
-            return sites.bind(gate, probe);
-        } catch (OutOfMemoryError full) {
-            countMissed(1);
-            return null;
-        }
-    }
-
-    /** Begins a call of a rule's method that has no gate. It may still be muted, though not for free. */
-    public Object enterWithoutGate(String probe) {
-        long control = attend();
-        if (Site.levelOf(probe) > (control & ControlWord.LEVEL)) {
-            return null;
-        }
-        Lane lane = probe.charAt(0) >= 'a' ? Lanes.recent() : null;
-        Slot slot = lane == null ? null : lane.knownSlot(probe);
-        return slot != null ? slot.site.get() : enter(probe, control);
-    }
-
-    /** Gives the control word. Its volatile read keeps the compiler from caching that. */
-    long attend() {
-        long settled = watcher.settledControl;
-        long control = control();
-        if (control != settled) {
-            attendSlowly();
-        }
-        return control;
-    }
-
-    private void attendSlowly() {
-        try {
-            watcher.attend();
-        } catch (OutOfMemoryError full) {
-            // The next probe tries again.
-        }
-    }
-
-    /** Begins a timed call. */
-    Frame enter(String probe, long control) {
-        try {
-            Lane lane = lanes.current();
-            return lane == null ? null : lane.enter(probe, control);
-        } catch (OutOfMemoryError full) {
-            countMissed(1);
-            return null;
-        }
+    /** Begins a call of a rule's method. {@code site} is its site, a gate that has none yet, or null. */
+    public Object enterAt(Object site, String probe) {
+        return Lane.enter(this, site, probe);
     }
 
     /** Begins a call at a point, which says which request it belongs to unless that is null. */
     public Frame enter(String probe, Request request) {
-        long control = attend();
-        if (probe.charAt(0) > (control & ControlWord.LEVEL)) {
-            return null;
-        }
         if (request == null) {
-            return enter(probe, control);
+            return (Frame)Lane.enter(this, null, probe);
         }
-        Lane lane = lanes.current();
+        long control = attend();
+        Lane lane = probe.charAt(0) > (control & ControlWord.LEVEL) ? null : lanes.current();
         return lane == null ? null : lane.begin(probe, control, request);
+    }
+
+    /** Gives the control word. The volatile read keeps the compiler from caching it. */
+    long attend() {
+        long settled = watcher.settledControl;
+        long control = control();
+        if (control != settled) {
+            watcher.attend();
+        }
+        return control;
     }
 
     /** Begins a call as of {@code start}, or of the thread's last event if that is later. */

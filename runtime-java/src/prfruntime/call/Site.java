@@ -6,7 +6,6 @@ import static prfruntime.file.Mapping.increase;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import prfruntime.contract.ControlWord;
 import prfruntime.contract.GateState;
 import prfruntime.file.Key;
@@ -21,7 +20,7 @@ import prfruntime.util.Headroom;
  * changed. The {@link Watcher} does that, and an outermost call must wake it. So a method that has been
  * outermost keeps its gates open unless it is hot, and gets them opened again when the watcher ends.
  */
-public final class Site extends Token implements Supplier<Object>, Runnable {
+public final class Site extends Token implements Runnable {
     /** An outermost method is hot if so many calls come within so long. */
     private static final int HOT_CALLS = 1024;
     private static final long HOT_NANOS = HOT_CALLS * 5_000L;
@@ -105,37 +104,22 @@ public final class Site extends Token implements Supplier<Object>, Runnable {
         return !isUnderLevel;
     }
 
-    /** Begins a call that has come through an open gate. */
-    @Override
-    public Object get() {
-        long control = recorder.attend();
-        return wanted == GateState.OPEN ? recorder.enter(probe, control) : enterUntimed();
-    }
-
-    private Token enterUntimed() {
-        try {
-            Lane lane = recorder.lanes.current();
-            if (lane == null) {
-                return null;
-            }
-            boolean isRoot = !lane.isBusy();
-            isOutermost |= isRoot;
-            if (isRoot && !isUnderLevel) {
-                recorder.sites.hasMutedRoots = true;
-            }
-            if (actual != wanted && (!isOutermost || isHot())) {
-                recorder.sites.close(this);
-            }
-            if (wanted == GateState.COUNTING) {
-                count(lane, 1);
-                lane.giveBackIfIdle();
-                return this;
-            }
-            return isRoot ? lane.beginUntimedRoot() : null;
-        } catch (OutOfMemoryError full) {
-            recorder.countMissed(wanted == GateState.COUNTING ? 1 : 0);
-            return null;
+    /** Begins a call that is not to be timed, but has come through an open gate. */
+    Token enterUntimed(Lane lane) {
+        boolean isRoot = !lane.isBusy();
+        if (isRoot) {
+            isOutermost = true;
+            recorder.sites.hasMutedRoots |= !isUnderLevel;
         }
+        if (actual != wanted && (!isOutermost || isHot())) {
+            recorder.sites.close(this);
+        }
+        if (wanted == GateState.COUNTING) {
+            count(lane, 1);
+            lane.giveBackIfIdle();
+            return this;
+        }
+        return isRoot ? lane.beginUntimedRoot() : null;
     }
 
     private boolean isHot() {
@@ -155,11 +139,11 @@ public final class Site extends Token implements Supplier<Object>, Runnable {
         if (lane != null && counter < (counters = lane.counters).length && counters[counter] != 0) {
             increase(counters[counter], 1);
         } else {
-            enterUntimedAndLeave();
+            countSlowly();
         }
     }
 
-    private void enterUntimedAndLeave() {
+    private void countSlowly() {
         try {
             Lane lane = recorder.lanes.current();
             if (lane != null) {

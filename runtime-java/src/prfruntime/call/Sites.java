@@ -3,6 +3,7 @@ package prfruntime.call;
 import static prfruntime.file.Mapping.WORDS;
 
 import java.util.HashMap;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import prfruntime.file.TraceFile;
 import prfruntime.util.Headroom;
@@ -38,9 +39,12 @@ public final class Sites {
         return site;
     }
 
-    synchronized Site bind(IntConsumer gate, String probe) {
+    /** A gate takes its site, and later each state that it is to have. */
+    @SuppressWarnings("unchecked")
+    synchronized Site bind(Object gate, String probe) {
         Site site = of(probe);
-        site.addGate(gate);
+        site.addGate((IntConsumer)gate);
+        ((Consumer<Object>)gate).accept(site);
         return site;
     }
 

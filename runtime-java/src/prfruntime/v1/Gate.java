@@ -4,8 +4,8 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import prfruntime.contract.GateState;
 
 /**
@@ -15,13 +15,13 @@ import prfruntime.contract.GateState;
  *
  * <p>HotSpot inlines a method of up to 35 bytes anywhere, so those on the way through a gate stay that small.
  */
-final class Gate extends MutableCallSite implements IntConsumer {
+final class Gate extends MutableCallSite implements Consumer<Object>, IntConsumer {
     static final MethodHandle CLOSED = newTarget();
     private static final MethodHandle COUNTING = newTarget();
     private static final MethodHandle OPEN = newTarget();
 
-    /** The runtime's object for the method, from its first call on. It also counts, and is a token. */
-    Supplier<Object> site;
+    /** The runtime's object for the method, which also counts its calls. Until the first call it is this gate. */
+    Object site = this;
 
     Gate() {
         super(OPEN);
@@ -42,15 +42,17 @@ final class Gate extends MutableCallSite implements IntConsumer {
 
     /** A counted call has the gate for its token, a constant by which its exit can be removed too. */
     Object pass(String probe) {
-        if (getTarget() != COUNTING) {
-            return site != null ? site.get() : Prf.passFirst(this, probe);
-        }
-        return count();
+        return getTarget() == COUNTING ? count() : Prf.enterAt(site, probe);
     }
 
     private Object count() {
         ((Runnable)site).run();
         return this;
+    }
+
+    @Override
+    public void accept(Object bound) {
+        site = bound;
     }
 
     /** Takes one of {@link GateState}. */

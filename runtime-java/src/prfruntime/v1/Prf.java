@@ -9,7 +9,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
 import prfruntime.contract.GateState;
 import prfruntime.contract.Part;
 import prfruntime.util.Headroom;
@@ -32,10 +31,9 @@ public final class Prf {
     static final String HOSTS = "host";
 
     // An operation that begins a call is bound after those that take its token.
-    private static volatile Function<String, Object> enter;
+    private static volatile BiFunction<Object, String, Object> enter;
     private static volatile BiFunction<Object[], String, Object> begin;
     private static volatile BiFunction<Object, String, Object> lock;
-    private static BiFunction<Gate, String, Supplier<Object>> site;
     private static ObjIntConsumer<Object> exit, delegate, locked;
     private static BiConsumer<Object, Object> fail, end;
     private static BiFunction<Object, Object, Object> replace;
@@ -72,13 +70,17 @@ public final class Prf {
         return ((Gate)gate).getTarget() == Gate.CLOSED ? null : ((Gate)gate).pass(probe);
     }
 
-    static Object passFirst(Gate gate, String probe) {
-        if (isCoreBound() || start(Part.CORE)) {
-            Supplier<Object> found = site.apply(gate, probe);
-            return found == null ? null : (gate.site = found).get();
+    static Object enterAt(Object site, String probe) {
+        BiFunction<Object, String, Object> bound = enter;
+        return bound != null ? bound.apply(site, probe) : enterFirst(site, probe);
+    }
+
+    private static Object enterFirst(Object gate, String probe) {
+        if (start(Part.CORE)) {
+            return enter.apply(gate, probe);
         }
-        if (isOff) {
-            gate.accept(GateState.CLOSED);
+        if (isOff && gate != null) {
+            ((Gate)gate).accept(GateState.CLOSED);
         }
         return null;
     }
@@ -88,7 +90,7 @@ public final class Prf {
         if (!(thrown instanceof LinkageError || thrown instanceof OutOfMemoryError)) {
             throw thrown;
         }
-        if (start(Part.CORE)) {
+        if (isCoreBound() || start(Part.CORE)) {
             countMissed(1);
         }
         return null;
@@ -99,8 +101,7 @@ public final class Prf {
      * event ID, ID, class, method and descriptor. Returns the token that ends the call, possibly null.
      */
     public static Object enter(String probe) {
-        Function<String, Object> bound = enter;
-        return bound != null ? bound.apply(probe) : start(Part.CORE) ? enter.apply(probe) : null;
+        return enterAt(null, probe);
     }
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
@@ -112,8 +113,10 @@ public final class Prf {
 
     /** Ends a call with an exception. */
     public static void fail(Throwable thrown, Object call) {
-        if (call != null) {
-            fail.accept(call instanceof CallSite ? ((Gate)call).site : call, thrown);
+        if (call instanceof CallSite) {
+            fail.accept(((Gate)call).site, thrown);
+        } else if (call != null) {
+            fail.accept(call, thrown);
         }
     }
 
@@ -287,9 +290,8 @@ public final class Prf {
             delegate = (ObjIntConsumer<Object>)operations.get("delegate");
             resume = (Consumer<Object>)operations.get("resume");
             missed = (LongConsumer)operations.get("miss");
-            site = (BiFunction<Gate, String, Supplier<Object>>)operations.get("site");
             exit(CallSite.class.cast(null), 0); // An exit may be unable to look up that class.
-            enter = (Function<String, Object>)operations.get("enter");
+            enter = (BiFunction<Object, String, Object>)operations.get("enter");
             countMissed(0);
         }
         return true;
