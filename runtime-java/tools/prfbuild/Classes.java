@@ -69,14 +69,14 @@ final class Classes {
         return found;
     }
 
-    /** Gives a class file with those string constants replaced. */
+    /** Gives a class file as it ships, with those string constants replaced. */
     byte[] read(String name, Map<String, String> constants) throws IOException {
         String bytes =
             Files.readString(folder.resolve(name.replace('.', '/') + ".class"), StandardCharsets.ISO_8859_1);
         for (Map.Entry<String, String> constant : constants.entrySet()) {
             bytes = bytes.replace(poolEntry(constant.getKey()), poolEntry(constant.getValue()));
         }
-        return bytes.getBytes(StandardCharsets.ISO_8859_1);
+        return Methods.edit(bytes.getBytes(StandardCharsets.ISO_8859_1));
     }
 
     /** A CONSTANT_Utf8_info (JVMS 4.4.7), with a character for each byte. It fails beyond 65,535 bytes. */

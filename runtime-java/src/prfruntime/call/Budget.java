@@ -5,6 +5,7 @@ import static prfruntime.file.Mapping.WORDS;
 import prfruntime.contract.ControlWord;
 import prfruntime.file.TraceFile;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * Decides which methods of wide rules to mute.
@@ -17,12 +18,13 @@ final class Budget {
     /** A lane reviews a method after so many calls. HotSpot first compiles it after 200. */
     static final int REVIEW_CALLS = 64;
     /** Nothing is muted before so many calls, which cost a small program little. */
-    private static final int FREE_CALLS = 500_000;
-    private static final int ONE_PART_IN = 50;
+    private static final int FREE_CALLS = Integer.getInteger("x.free", 500_000);
+    private static final int ONE_PART_IN = Integer.getInteger("x.part", 50);
     private static final long MOST_CREDIT_NANOS = 5_000_000, MOST_DEBT_NANOS = 5_000_000;
-    private static final int DEBT_MULTIPLE = 50;
+    private static final int DEBT_MULTIPLE = Integer.getInteger("x.debt", 50);
     /** A method takes long if its mean is this many times what timing it costs. */
-    private static final int LONG_MULTIPLE = 500;
+    private static final int LONG_MULTIPLE = Integer.getInteger("x.long", 250);
+    private static final long LONG_NANOS = Integer.getInteger("x.cap", 100_000);
     /** An outermost call is worth more: it is all that shows of its thread. */
     private static final int LONG_OUTERMOST_MULTIPLE = 50;
     /** A timed call costs so many tenths of a clock read, and its own duration holds so many of those. */
@@ -40,6 +42,7 @@ final class Budget {
     }
 
     /** Reviews the method of the lane's innermost call, which ends. */
+    @OutOfLine
     void review(Lane lane, Slot slot, long now) {
         Site site = slot.site;
         long control = recorder.control();
@@ -52,8 +55,11 @@ final class Budget {
             slot.time = slot.reviews = 0;
             return;
         }
-        long cost = Math.max(WORDS.get(TraceFile.CALL_COST), LEAST_COST_NANOS) +
-                    ((control & ControlWord.CPU) != 0 ? WORDS.get(TraceFile.CPU_COST) : 0);
+        // This exit is half a call. Cold code and cache misses can make that ten times the least cost.
+        long least = Math.max(WORDS.get(TraceFile.CALL_COST), LEAST_COST_NANOS);
+        long measured = Math.min(2 * (System.nanoTime() - now), 2 * lane.callCost + least);
+        long cost = Math.max(lane.callCost += (measured - lane.callCost) / 8, least);
+        site.timedCalls += REVIEW_CALLS;
         boolean isOutermost = lane.depth == 1;
         long traced = lane.frames[1].mark + now - lane.frames[1].start;
         // The time between outermost calls is not traced, but shows how seldom they come.
@@ -69,7 +75,7 @@ final class Budget {
             calls += REVIEW_CALLS;
         } else if (window < lane.debt * DEBT_MULTIPLE &&
                    slot.time / slot.reviews / REVIEW_CALLS <
-                       cost * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE)) {
+                       Math.min(cost * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE), LONG_NANOS)) {
             Headroom.require();
             recorder.sites.mute(site);
         }

@@ -5,6 +5,7 @@ import prfruntime.contract.ControlWord;
 import prfruntime.file.Failure;
 import prfruntime.file.Key;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * The part of a lane that begins and ends calls, in any mode and any state.
@@ -60,6 +61,7 @@ abstract class CallStack extends EventWriter {
         }
     }
 
+    @OutOfLine
     final Frame begin(String probe, long control, Request request) {
         Slot known = knownSlot(probe);
         long firstCall = known == null ? System.nanoTime() : 0;
@@ -154,6 +156,7 @@ abstract class CallStack extends EventWriter {
     }
 
     /** Ends a call normally, or with an exception. */
+    @OutOfLine
     final void end(Frame frame, int line, Throwable thrown) {
         if ((frame.state & Frame.OPEN) == 0 || !frame.lane.isMine()) {
             return;
@@ -221,10 +224,14 @@ abstract class CallStack extends EventWriter {
         Frame frame = frames[depth];
         Slot slot = slots[frame.slot];
         long now = end - time < 0 ? time : end;
-        if (--slot.untilReview <= 0) {
-            recorder.budget.review(frame.lane, slot, now);
-        }
         record(frame, slot, now, line, thrown, identity);
+        if (--slot.untilReview <= 0) {
+            try {
+                recorder.budget.review(frame.lane, slot, now);
+            } catch (VirtualMachineError exhausted) {
+                // The call has been recorded, and must leave the stack.
+            }
+        }
         slot.time += slot.open > 1 ? 0 : now - frame.start;
         spent = frame.mark + now - frame.start;
         frame.state = 0;
@@ -290,6 +297,7 @@ abstract class CallStack extends EventWriter {
         }
     }
 
+    @OutOfLine
     private void recordFailure(Frame frame, Slot slot, long now, Class<?> thrown, int identity) {
         Frame caller = frames[depth - 1];
         Failure passing =

@@ -5,6 +5,7 @@ import static prfruntime.file.Mapping.BYTES;
 import prfruntime.file.Blocks;
 import prfruntime.file.TraceFile;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * The part of a lane that writes its stack's changes to event blocks; see docs/trace-format.md.
@@ -317,6 +318,7 @@ abstract class EventWriter extends Slots {
     }
 
     /** Goes on in a new block, which begins with the thread and its open calls and so decodes alone. */
+    @OutOfLine
     private void renew(int extra) {
         int kept = depth;
         while (frames[kept].is(Frame.TENTATIVE) && frames[kept].threadName.equals(threadName)) {

@@ -5,6 +5,7 @@ import prfruntime.contract.ControlWord;
 import prfruntime.file.Key;
 import prfruntime.file.Table;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * Records the calls of one thread at a time, so the usual call takes no lock and allocates nothing. This
@@ -13,9 +14,8 @@ import prfruntime.util.Headroom;
  * <p>The clock waits for the instructions before it, so each one here shows in the cost of a call. Whatever
  * is rare leaves by a call at the end, which keeps the compiler from saving registers for it on the way.
  *
- * <p>{@link #enter} and {@link #exit} are long on purpose: HotSpot inlines no method of over 325 bytes. If it
- * inlined them into {@code Prf}'s methods, it would then refuse to inline those, and a closed gate would cost
- * a call.
+ * <p>{@link #enter} and {@link #exit} stay out of line. If HotSpot inlined them into {@code Prf}'s methods,
+ * it would then refuse to inline those, and a closed gate would cost a call.
  */
 final class Lane extends CallStack {
     private static final int[] NO_COUNTERS = {};
@@ -29,7 +29,7 @@ final class Lane extends CallStack {
     /** The table of the lane's private records, or null if it has none. */
     Table table;
     /** See {@link Budget}. */
-    long debt, reviewedAt;
+    long debt, reviewedAt, callCost;
     /** The words in which it counts the muted methods' calls, or 0. */
     int[] counters = NO_COUNTERS;
     /** What the counter of the last counted call that failed was left at. */
@@ -126,6 +126,7 @@ final class Lane extends CallStack {
     }
 
     /** Begins a call, and gives its token or null; see {@link Recorder#enterAt}. */
+    @OutOfLine
     static Token enter(Recorder recorder, Object via, String probe) {
         try {
             long control = recorder.attend();
@@ -177,6 +178,7 @@ final class Lane extends CallStack {
         }
     }
 
+    @OutOfLine
     static void exit(Token call, int line) {
         if (!(call instanceof Frame)) {
             call.exit(line);

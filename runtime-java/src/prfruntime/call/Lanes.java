@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * Gives each thread a lane. A platform thread keeps its lane until it dies; a virtual thread borrows one for
@@ -101,6 +102,7 @@ final class Lanes {
         return false;
     }
 
+    @OutOfLine
     private Lane acquire() {
         if (Thread.holdsLock(this)) {
             return null;

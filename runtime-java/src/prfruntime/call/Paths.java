@@ -9,6 +9,7 @@ import prfruntime.file.Table;
 import prfruntime.file.TraceFile;
 import prfruntime.file.Tree;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * The tree of timed calls for the whole run. A frame names its path by the node's index. If it has none, it
@@ -78,6 +79,7 @@ final class Paths {
     }
 
     /** Gives paths to the lane's open calls that have none. */
+    @OutOfLine
     private void place(Lane lane) {
         int at = lane.depth;
         while (lane.frames[at].path < 0) {
@@ -98,6 +100,7 @@ final class Paths {
         }
     }
 
+    @OutOfLine
     private void addTally(Lane lane, Frame frame) {
         int caller = lane.frames[frame.depth - 1].path;
         Slot slot = lane.slots[frame.slot];

@@ -11,6 +11,7 @@ import prfruntime.contract.GateState;
 import prfruntime.file.Key;
 import prfruntime.file.Table;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * What all threads share about one probe: what becomes of its calls, and its gates. It is also the token of a
@@ -23,7 +24,9 @@ import prfruntime.util.Headroom;
 public final class Site extends Token implements Runnable {
     /** An outermost method is hot if so many calls come within so long. */
     private static final int HOT_CALLS = 1024;
-    private static final long HOT_NANOS = HOT_CALLS * 5_000L;
+    private static final long HOT_NANOS = HOT_CALLS * (long)Integer.getInteger("x.hot", 50000);
+    private static final int LATE = Integer.getInteger("x.late", 200);
+    int timedCalls;
 
     final String probe;
     final boolean isWide;
@@ -105,13 +108,14 @@ public final class Site extends Token implements Runnable {
     }
 
     /** Begins a call that is not to be timed, but has come through an open gate. */
+    @OutOfLine
     Token enterUntimed(Lane lane) {
         boolean isRoot = !lane.isBusy();
         if (isRoot) {
             isOutermost = true;
             recorder.sites.hasMutedRoots |= !isUnderLevel;
         }
-        if (actual != wanted && (!isOutermost || isHot())) {
+        if (actual != wanted && ((!isOutermost && timedCalls < LATE) || isHot())) {
             recorder.sites.close(this);
         }
         if (wanted == GateState.COUNTING) {
@@ -133,6 +137,7 @@ public final class Site extends Token implements Runnable {
 
     /** Counts a call that has come through a counting gate. */
     @Override
+    @OutOfLine
     public void run() {
         Lane lane = Lanes.recent();
         int[] counters;
@@ -143,6 +148,7 @@ public final class Site extends Token implements Runnable {
         }
     }
 
+    @OutOfLine
     private void countSlowly() {
         try {
             Lane lane = recorder.lanes.current();

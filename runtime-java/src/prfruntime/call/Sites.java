@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import prfruntime.file.TraceFile;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /** All sites that have been reached. They change under this object's monitor. */
 public final class Sites {
@@ -41,6 +42,7 @@ public final class Sites {
 
     /** A gate takes its site, and later each state that it is to have. */
     @SuppressWarnings("unchecked")
+    @OutOfLine
     synchronized Site bind(Object gate, String probe) {
         Site site = of(probe);
         site.addGate((IntConsumer)gate);
@@ -60,10 +62,12 @@ public final class Sites {
         return found != null && found.isActive() ? found : null;
     }
 
+    @OutOfLine
     synchronized void mute(Site site) {
         muted += site.mute(muted, control) ? 1 : 0;
     }
 
+    @OutOfLine
     void close(Site site) {
         recorder.watcher.want();
         synchronized (this) {

@@ -2,6 +2,7 @@ package prfruntime.call;
 
 import java.util.Arrays;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /** A lane's slots and edges. Lane inherits this part, which spares every probe a load. */
 abstract class Slots {
@@ -25,6 +26,7 @@ abstract class Slots {
         }
     }
 
+    @OutOfLine
     final Slot addSlot(String text, Sites sites) {
         String probe = text.intern();
         Slot slot = knownSlot(probe);

@@ -6,6 +6,7 @@ import prfruntime.file.Mapping;
 import prfruntime.file.TraceFile;
 import prfruntime.util.Headroom;
 import prfruntime.util.Notices;
+import prfruntime.util.OutOfLine;
 import prfruntime.util.Warning;
 
 /**
@@ -62,6 +63,7 @@ public final class Watcher implements Runnable {
     }
 
     /** Follows the control word, and starts the thread if it is wanted. */
+    @OutOfLine
     void attend() {
         Headroom.require();
         long control = recorder.sites.follow();

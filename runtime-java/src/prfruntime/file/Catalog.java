@@ -3,6 +3,7 @@ package prfruntime.file;
 import java.io.IOException;
 import java.util.HashMap;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * Makes keys and their rows on first use, within the tables' half of the file.
@@ -40,6 +41,7 @@ public final class Catalog {
         outOfMemory = newFailure(OutOfMemoryError.class.getName(), otherMethod, Key.NONE);
     }
 
+    @OutOfLine
     public Key method(String probe) {
         synchronized (TraceFile.LOCK) {
             Key key = methods.get(probe);
@@ -93,6 +95,7 @@ public final class Catalog {
      * The best row there is room for, for a lane that calls a method often. {@code own} is the table of the
      * lane's private rows, or null if there is no room for one.
      */
+    @OutOfLine
     public Row busyRow(Key key, Table own, int laneId) {
         synchronized (TraceFile.LOCK) {
             if (key.id == Key.OTHER_METHOD) {
@@ -114,6 +117,7 @@ public final class Catalog {
     }
 
     /** The index of a new record of zeros in a busy lane's own table, or 0. */
+    @OutOfLine
     public int addPrivateRecord(Table own, int kind, int length, int key) {
         synchronized (TraceFile.LOCK) {
             return promise(8 * length, 6) ? own.add(kind, length, key) : 0;
@@ -121,6 +125,7 @@ public final class Catalog {
     }
 
     /** A table for a lane that is busy, or null if there is no room for one. */
+    @OutOfLine
     public Table newPrivateTable() {
         synchronized (TraceFile.LOCK) {
             return promise(TABLE_PROMISE, 4) ? new Table(file, blocks) : null;

@@ -4,6 +4,7 @@ import static prfruntime.file.Mapping.WORDS;
 import static prfruntime.file.Mapping.increase;
 
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /**
  * Totals and a latency histogram for one key, in the file. A key may have many rows, which readers add up. A
@@ -98,6 +99,7 @@ public final class Row {
         return page != 0 ? page + (bucket & 7) : addPage(bucket);
     }
 
+    @OutOfLine
     private int addPage(int bucket) {
         Headroom.require();
         synchronized (TraceFile.LOCK) {

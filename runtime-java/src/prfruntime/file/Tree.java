@@ -1,6 +1,7 @@
 package prfruntime.file;
 
 import java.util.Arrays;
+import prfruntime.util.OutOfLine;
 
 /**
  * A calling-context tree in the file, folded at recursion; see docs/trace-format.md. Finding a node takes no
@@ -83,6 +84,7 @@ public final class Tree {
     }
 
     /** Finds or adds that node. Gives null if there is no room. */
+    @OutOfLine
     public Node add(Node parent, int label) {
         synchronized (TraceFile.LOCK) {
             Node node = parent == null ? null : find(parent, label);

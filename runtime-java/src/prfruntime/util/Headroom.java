@@ -10,11 +10,13 @@ public final class Headroom {
 
     private Headroom() {}
 
+    @OutOfLine
     public static void require() {
         descend(FRAMES, 1, 2, 3, 4, 5, 6, 7, 8);
     }
 
     /** For a thread's first entry, so that the exit which follows finds room too. */
+    @OutOfLine
     public static void requirePlenty() {
         descend(2 * FRAMES, 1, 2, 3, 4, 5, 6, 7, 8);
     }

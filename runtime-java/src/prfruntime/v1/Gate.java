@@ -20,7 +20,10 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
     private static final MethodHandle COUNTING = newTarget();
     private static final MethodHandle OPEN = newTarget();
 
-    /** The runtime's object for the method, which also counts its calls. Until the first call it is this gate. */
+    /**
+     * The runtime's object for the method, which also counts its calls. Until the first call it is this
+     * gate.
+     */
     Object site = this;
 
     Gate() {
