@@ -94,7 +94,7 @@ def test_a_further_copy_loads_only_its_first_classes(uses, program, tmp_path):
     loaded = default_jdk().java("-verbose:class", "-cp", path, "InTurn", *names, cwd=tmp_path).stdout
 
     for name in names[1:]:
-        assert loaded.count(f" {name}.prfruntime") == 2
+        assert loaded.count(f" {name}.prfruntime") == 5
     assert calls(tmp_path) == {f"{name}.Use.run()": (1, 0) for name in names}
 
 

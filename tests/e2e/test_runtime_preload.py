@@ -1,4 +1,4 @@
-"""Once the runtime has started, no probe loads or initializes a class, or keeps the application's loader."""
+"""Once the runtime has started, no probe loads a class but the holder of its gate, or keeps the application's loader."""
 
 import re
 
@@ -32,12 +32,13 @@ def test_probes_ask_no_class_loader_and_keep_none(program, tmp_path, scenario):
     )
 
     # The first probe cannot start a helper without asking, which also shows that the loader sees probes.
-    first, *others = (line for line in result.stderr.splitlines() if line.startswith("asked for"))
-    assert "in start in" in first
-    assert [line for line in others if " start in" not in line] == []
+    asked = [line for line in result.stderr.splitlines() if line.startswith("asked for")]
+    assert any("in start in" in line for line in asked)
+    assert [line for line in asked if " start in" not in line and not line.endswith("<clinit>")] == []
     assert result.stderr.endswith("collected\n") and "prf: " not in result.stderr
     initialized = re.findall(r"\[(\d+) *\] \d+ Initializing '(.*?)'", (tmp_path / "classes.log").read_text())
     helpers = {thread for thread, name in initialized if "Operations$1" in name}
     by_probes = [name for thread, name in initialized if "prfruntime" in name and thread not in helpers]
-    assert len(by_probes) == 4 and all("$$" in name for name in by_probes)
+    by_probes = [name for name in by_probes if not re.search(r"\$\d{11,}$|/sample/", name)]
+    assert len(by_probes) == 6 and all("$$" in name for name in by_probes)
     assert any(row in method for method in calls(tmp_path))

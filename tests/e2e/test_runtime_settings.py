@@ -1,7 +1,7 @@
 """The prf.* properties, and changing them while the JVM runs."""
 
 import pytest
-from runtime_harness import branch_counts, counts
+from runtime_harness import counts
 
 LEVELS = ["leaf", "advanced", "maintenance"]
 
@@ -13,14 +13,21 @@ def test_a_level_includes_those_below_it(app, level, active):
 
 
 def test_each_bad_value_costs_one_line_and_gets_the_default(app):
-    bad = {"dir": " ", "size": "12k", "level": "D\033[2J", "adaptive": "yes", "threshold": "5"}
+    bad = {
+        "dir": " ",
+        "size": "12k",
+        "level": "D\033[2J",
+        "adaptive": "yes",
+        "threshold": "5",
+        "sample": "10",
+    }
     lines = app.run("Script", "levels", warns=True, **bad).stderr.splitlines()
 
     assert [line.split("=")[0] for line in lines] == [f"prf: prf.{name}" for name in bad]
-    assert [line.split("; using ")[1] for line in lines] == ["prf-trace", "128m", "A", "false", "0"]
+    assert [line.split("; using ")[1] for line in lines] == ["prf-trace", "128m", "A", "auto", "0", "10ms"]
     assert "\033" not in "".join(lines)
     assert app.counts() == {"leaf": (1, 0)}
-    assert app.trace("set").stdout == "level=A threshold=0 cpu=false adaptive=false\n"
+    assert app.trace("set").stdout == "level=A threshold=0 cpu=false adaptive=auto\n"
 
 
 @pytest.mark.parametrize("threshold", ["1500us", "1.5 MS", "1234567ns", "2min"])
@@ -82,45 +89,6 @@ def test_a_threshold_keeps_slow_and_failed_calls_with_their_callers(app):
     }
     assert tree["outer"]["self_ns"] == rows["outer"]["self_ns"]
     assert app.file.stat().st_size <= 128 << 10
-
-
-def test_adaptive_counts_every_call_and_marks_estimated_times(app):
-    app.run("Script", "branches 2000000", "spin 5", adaptive="true")
-
-    rows = app.rows()
-    assert counts(rows) == {**branch_counts(2_000_000), "spin": (1, 0)}
-    assert (rows["leaf"]["estimated"], rows["spin"]["estimated"]) == (True, False)
-    assert app.paths()["branch/fail"]["errors"] == 20_000
-    text = app.trace("report")
-    assert "~" in text.stdout and "-Dprf.adaptive" not in text.stderr
-
-
-@pytest.mark.parametrize("work, is_quiet", [("traced", True), ("untraced", False)])
-@pytest.mark.jvm_bound
-def test_adaptive_quietens_a_seldom_called_method_only_on_a_busy_thread(app, work, is_quiet):
-    app.run("Script", f"leaves-in-{work}-work 3000", adaptive="true")
-
-    leaf = app.rows()["leaf"]
-    assert (leaf["calls"], leaf["estimated"]) == (3000, is_quiet)
-
-
-@pytest.mark.jvm_bound
-def test_adaptive_times_a_method_again_that_turns_slow_now_and_then(app):
-    app.run("Script", "instant-spins 200000", "slow-now-and-then 400000", adaptive="true")
-
-    spin = app.rows()["spin"]
-    assert (spin["calls"], spin["estimated"]) == (600_000, True)
-    assert spin["total_ns"] > 0.6 * 20_000 * 100_000
-
-
-@pytest.mark.parametrize("one_in, timed", [(1, range(200_000, 200_001)), (1000, range(1, 100_000))])
-@pytest.mark.jvm_bound
-def test_adaptive_times_the_outermost_call_unless_recursion_is_rare(app, one_in, timed):
-    app.run("Script", f"descents {one_in}", adaptive="true")
-
-    row = app.rows()["descend"]
-    assert (row["calls"], row["estimated"]) == (200_000 + 10 * 200_000 // one_in, True)
-    assert app.paths()["descend"]["calls"] in timed
 
 
 def test_set_keeps_the_control_bits_that_it_does_not_know(app):

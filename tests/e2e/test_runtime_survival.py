@@ -42,7 +42,7 @@ def test_a_full_heap_loses_no_call_silently(app):
 
 def test_every_view_reads_a_trace_that_is_wrapping_and_then_killed(app):
     app.run("Script", "branches 100", dir="earlier")
-    with app.start(size="512k") as jvm:
+    with app.start(size="512k", adaptive="false", sample="off") as jvm:
         jvm.do("hang", "churn", "churn")
         while app.read("report")["events_dropped"] == 0:
             pass

@@ -60,7 +60,7 @@ def test_the_oldest_events_go_first_and_views_say_so(app):
 
 
 def test_more_threads_than_there_is_room_for(app):
-    app.run("Threads", "together", 600, 300, size="256k")
+    app.run("Threads", "together", 600, 300, size="256k", adaptive="false")
 
     expected = {**branch_counts(300, 600), "outer": (600, 0)}
     assert app.counts() == expected

@@ -3,6 +3,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 
 /** Obeys its arguments, or without any the lines of its input. It answers each line when it is done. */
 public final class Script {
@@ -47,26 +48,33 @@ public final class Script {
         case "spin":
             Work.spin(number * 1_000_000L);
             break;
-        case "leaves-in-traced-work":
-        case "leaves-in-untraced-work":
+        case "leaves": // Each call follows so many microseconds of untraced work.
+            Work.outer(() -> leaves(Integer.parseInt(words[2]), number));
+            break;
+        case "spins": // Each call takes so many microseconds, and makes a tiny one.
+            Work.outer(() -> {
+                for (int i = 0; i < number; i++) {
+                    Work.leaf(i);
+                    Work.spin(Integer.parseInt(words[2]) * 1000L);
+                }
+            });
+            break;
+        case "descents":
             for (int i = 0; i < number; i++) {
-                Work.leaf(i);
-                work(words[0].equals("leaves-in-traced-work"));
+                Work.descend(0);
             }
             break;
-        case "slow-now-and-then": // One call in twenty takes 100 microseconds.
+        case "levels-often":
             for (int i = 0; i < number; i++) {
-                Work.spin(i % 20 == 0 ? 100_000 : 0);
+                Work.advanced();
             }
             break;
-        case "instant-spins":
-            for (int i = 0; i < number; i++) {
-                Work.spin(0);
-            }
+        case "watchers":
+            System.out.println(watchers());
             break;
-        case "descents": // One in so many goes ten calls deeper.
-            for (int i = 0; i < 200_000; i++) {
-                Work.descend(i % number == 0 ? 10 : 0);
+        case "await-no-watcher":
+            while (watchers() > 0) {
+                LockSupport.parkNanos(10_000_000);
             }
             break;
         case "mostly-quick":
@@ -113,13 +121,21 @@ public final class Script {
         }
     }
 
-    /** For 200 microseconds. */
-    private static void work(boolean isTraced) {
-        for (long start = System.nanoTime(); System.nanoTime() - start < 200_000;) {
-            if (isTraced) {
-                Work.spin(5_000);
+    private static void leaves(int microseconds, int count) {
+        for (int i = 0; i < count; i++) {
+            Work.leaf(i);
+            for (long start = System.nanoTime(); System.nanoTime() - start < microseconds * 1000L;) {
+                // Only the time matters.
             }
         }
+    }
+
+    private static long watchers() {
+        return Thread.getAllStackTraces()
+            .keySet()
+            .stream()
+            .filter(t -> t.getName().equals("prf-watch"))
+            .count();
     }
 
     private static void background(String name, Runnable work) {
@@ -131,8 +147,6 @@ public final class Script {
     /** Makes 1,000 calls of a known method and one of a new one while the heap is full. */
     private static void exhaustHeap() {
         Work.leaf(0);
-        // The JVM allocates a probe's constant at its first use, before the runtime can count a miss.
-        hoard = new Object[] {"A,ae00,app,app/Work.mix.(J)J"};
         try {
             for (;;) {
                 hoard = new Object[] {hoard};

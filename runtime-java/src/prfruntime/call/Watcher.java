@@ -12,7 +12,8 @@ import prfruntime.util.Warning;
 /**
  * The runtime's one lasting thread. It follows the control word for the gates that are closed, and lets an
  * observer take samples. A running thread keeps its class loader alive, so it ends when nothing traced has
- * run for a while, and the next traced call starts it again.
+ * run for a while, and the next traced call starts it again. A thread also keeps what it inherits from the
+ * one that made it, which may be another application's. So an old one has a traced call make its successor.
  */
 public final class Watcher implements Runnable {
     /** Looks at the program from the watcher's thread. */
@@ -27,6 +28,7 @@ public final class Watcher implements Runnable {
     }
 
     private static final long POLL_NANOS = 50_000_000;
+    private static final long OLD_NANOS = 5_000_000_000L;
     private static final long FIRST_PATIENCE_NANOS = 500_000_000, LONGEST_PATIENCE_NANOS = 60_000_000_000L;
 
     /** The control word under which a probe has nothing to attend to, or a value that is none. */
@@ -38,7 +40,14 @@ public final class Watcher implements Runnable {
     private final Recorder recorder;
     private Observer observer;
     private volatile boolean isWanted, wantsSamples;
-    private boolean isRunning, isRefused;
+    /** The thread that is to watch, or null. Its predecessor goes on until it sees that. */
+    private volatile Object watching;
+    private volatile boolean isStarting, isOld;
+    private boolean isRefused;
+    /** The watching thread holds this. */
+    private final Object turn = new Object();
+    /** When the observer wants its next call, or 0 if it has to begin. */
+    private long due;
     private long patience = FIRST_PATIENCE_NANOS;
     /** When it last ended and had to open gates for that, or 0. */
     private long openedGatesAt;
@@ -69,10 +78,10 @@ public final class Watcher implements Runnable {
         long control = recorder.sites.follow();
         synchronized (this) {
             settledControl = control;
-            if (isRunning || isRefused || !isWanted) {
+            if (isStarting || (watching != null && !isOld) || isRefused || !isWanted) {
                 return;
             }
-            isRunning = true;
+            isStarting = true;
         }
         // Making a thread may run traced code, so no monitor is held.
         try {
@@ -81,7 +90,7 @@ public final class Watcher implements Runnable {
             thread.setContextClassLoader(null);
             thread.start();
         } catch (VirtualMachineError exhausted) {
-            isRunning = false;
+            isStarting = false;
             settledControl = CallStack.DISABLED;
         } catch (RuntimeException refused) {
             isRefused = true;
@@ -91,29 +100,42 @@ public final class Watcher implements Runnable {
 
     @Override
     public void run() {
+        synchronized (this) {
+            if (watching == null) {
+                // Opening a hot gate has its users compiled again, so a mistake about idleness is not soon
+                // repeated.
+                boolean wasMistaken = openedGatesAt != 0 && System.nanoTime() - openedGatesAt < patience;
+                patience =
+                    wasMistaken ? Math.min(4 * patience, LONGEST_PATIENCE_NANOS) : FIRST_PATIENCE_NANOS;
+                due = 0;
+            }
+            watching = Thread.currentThread();
+            isOld = isStarting = false;
+        }
         countWatchers(1);
-        // Opening a hot gate has its users compiled again, so a mistake about idleness is not soon repeated.
-        boolean wasMistaken = openedGatesAt != 0 && System.nanoTime() - openedGatesAt < patience;
-        patience = wasMistaken ? Math.min(4 * patience, LONGEST_PATIENCE_NANOS) : FIRST_PATIENCE_NANOS;
-        for (boolean goesOn = true; goesOn;) {
-            try {
-                watchUntilIdle();
-                goesOn = !mayEnd();
-            } catch (OutOfMemoryError full) {
-                sleep(POLL_NANOS);
+        synchronized (turn) {
+            for (boolean goesOn = true; goesOn;) {
+                try {
+                    goesOn = watchUntilIdle() && !mayEnd();
+                } catch (OutOfMemoryError full) {
+                    sleep(POLL_NANOS);
+                }
             }
         }
         countWatchers(-1);
     }
 
-    private void watchUntilIdle() {
-        long due = 0;
-        long polled = System.nanoTime();
-        for (long now = polled, active = now; now - active < patience;) {
+    /** Gives false if a successor has come. */
+    private boolean watchUntilIdle() {
+        long start = System.nanoTime();
+        for (long now = start, polled = start, active = start; now - active < patience;) {
             boolean samples = wantsSamples && !recorder.isOff();
             observer = samples && observer == null ? observers.get() : observer;
             due = !samples ? 0 : due == 0 ? observer.begin() : now - due >= 0 ? observer.observe() : due;
             sleep(samples ? Math.min(due - System.nanoTime(), POLL_NANOS) : POLL_NANOS);
+            if (watching != Thread.currentThread()) {
+                return false;
+            }
             now = System.nanoTime();
             if (now - polled >= POLL_NANOS) {
                 recorder.sites.follow();
@@ -121,14 +143,17 @@ public final class Watcher implements Runnable {
                     (samples && observer.lastSighting() - polled > 0)) {
                     active = now;
                 }
+                if (now - start > OLD_NANOS && !isOld) {
+                    isOld = true;
+                    settledControl = CallStack.DISABLED;
+                }
                 polled = now;
             }
         }
+        return true;
     }
 
-    /**
-     * From here on, a call starts a new thread. One that came just before shows in its lane a moment later.
-     */
+    /** A later call starts a new thread. One that came just before shows in its lane a moment later. */
     private boolean mayEnd() {
         long start = System.nanoTime();
         settledControl = CallStack.DISABLED;
@@ -136,11 +161,12 @@ public final class Watcher implements Runnable {
         sleep(POLL_NANOS / 10);
         boolean isBusy = recorder.lanes.hasBeenBusySince(start);
         synchronized (this) {
-            isRunning = isBusy || settledControl != CallStack.DISABLED;
-            if (isRunning && openedGatesAt != 0) {
-                patience = Math.min(4 * patience, LONGEST_PATIENCE_NANOS);
+            if (isBusy || settledControl != CallStack.DISABLED) {
+                patience = openedGatesAt != 0 ? Math.min(4 * patience, LONGEST_PATIENCE_NANOS) : patience;
+                return false;
             }
-            return !isRunning;
+            watching = watching == Thread.currentThread() ? null : watching;
+            return true;
         }
     }
 

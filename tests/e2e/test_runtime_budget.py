@@ -1,0 +1,116 @@
+"""Muting: which methods the budget takes, what stays exact, and switching while the gates are closed."""
+
+import re
+
+import pytest
+from harness import RUNTIME_JAR, class_path, compile_sources, files_under, instrument, make_jar
+from runtime_harness import branch_counts, counts, read
+
+pytestmark = pytest.mark.jvm_bound
+
+
+def muted(app):
+    return {name for name, row in app.rows().items() if "calls" in row["lower_bounds"]}
+
+
+def test_half_a_million_calls_are_all_timed(app):
+    app.run("Script", "branches 166000")
+    assert (app.counts("--no-samples"), muted(app)) == (branch_counts(166_000), set())
+
+
+def test_hot_tiny_methods_are_muted_but_not_named_or_long_ones(app):
+    app.run("Script", "branches 1000000", "levels-often 700000", "spins 2000 200", level="B")
+
+    rows = app.rows()
+    assert {"branch", "leaf"} <= muted(app) <= {"branch", "leaf", "fail"}
+    assert 300_000 < rows["leaf"]["calls"] < 600_000
+    assert (rows["advanced"]["calls"], rows["spin"]["calls"], rows["outer"]["calls"]) == (700_000, 2000, 1)
+
+
+def test_a_tiny_method_stays_timed_while_it_costs_little(app):
+    app.run("Script", "descents 600000", "leaves 20000 50")
+    assert (muted(app), app.rows()["leaf"]["calls"]) == ({"descend"}, 20_000)
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+def test_true_counts_every_call_and_error(app, threads):
+    each = 2_000_000 // threads
+    app.run("Threads", "together", threads, each, adaptive="true")
+
+    report = app.read("report")
+    assert app.counts("--no-samples") == {**branch_counts(each, threads), "outer": (threads, 0)}
+    assert report["methods_muted"] >= 2 and report["overhead"]["timed_calls"] < 1_500_000
+    assert sum(row["count"] for row in app.read("errors")["errors"]) == 20_000
+
+
+def test_true_counts_the_calls_before_a_halt(app):
+    app.run("Script", "branches 1000000", "halt 3", adaptive="true", status=3)
+    assert app.counts("--no-samples") == branch_counts(1_000_000)
+
+
+def test_false_times_every_call(app):
+    app.run("Script", "branches 400000", adaptive="false")
+    assert counts(app.paths("--no-samples"))["branch/leaf"] == (800_000, 0)
+
+
+@pytest.mark.parametrize("where", ["inside a call", "after the watcher has ended"])
+def test_set_switches_methods_whose_gates_are_closed(app, where):
+    def added_leaves(*settings):
+        if where != "inside a call":
+            jvm.do("await-no-watcher")
+        app.trace("set", *settings)
+        before = app.rows()["leaf"]["calls"]
+        jvm.do("branches 100000")
+        return app.rows()["leaf"]["calls"] - before
+
+    with app.start() as jvm:
+        jvm.do(*["call"] * (where == "inside a call"), "branches 3000000")
+        assert added_leaves("adaptive=auto") == 0
+        assert added_leaves("adaptive=true") == 200_000
+        assert added_leaves("level=off") == 0
+        assert added_leaves("level=A", "adaptive=false") == 200_000
+
+
+@pytest.mark.parametrize("setting", ["adaptive=auto", "level=off"])
+def test_the_jit_removes_a_probe_whose_gate_is_closed(app, setting):
+    log = "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining", "-XX:+PrintCompilation", "-Xbatch"
+    output = app.run(*log, "-XX:-TieredCompilation", f"-Dprf.{setting}", "Script", "branches 3000000").stdout
+
+    compilations = re.split(r"^ *\d+ +\d+ ", output, flags=re.MULTILINE)
+    last = [each for each in compilations if re.match(r"[ b!]*app.Work::branch \(\d+ bytes\)\n", each)][-1]
+    assert "::pass" in last and "app.Work::leaf" in last
+    assert "enterAt" not in last and "CallOperations" not in last
+
+
+def test_a_class_without_gates_is_muted_too(jdk, tmp_path):
+    source = """public class Alone { static int tiny(int i) { return i + 1; }
+        public static void main(String[] a) { for (int i = 0; i < 2000000; i = tiny(i)) {} } }"""
+    (tmp_path / "out").mkdir()
+    classes = compile_sources(tmp_path, {"Alone": source})
+    instrument(classes / "Alone.class", tmp_path / "out/Alone.class", "Alone,a,false")
+    jdk.java("-cp", class_path("out", RUNTIME_JAR), "Alone", cwd=tmp_path)
+
+    (tiny,) = (row for row in read(tmp_path, "report")["methods"] if "tiny" in row["method"])
+    assert tiny["calls"] < 600_000 and "calls" in tiny["lower_bounds"]
+
+
+def test_a_call_whose_gate_cannot_be_loaded_goes_on_and_counts_as_missed(jdk, tmp_path):
+    methods = "".join(f"static int m{i}() {{ return {i}; }}" for i in range(200))
+    sources = {
+        "Late": f"public class Late implements Runnable {{ public static void first() {{}} {methods}"
+        "public void run() { System.out.print(m199()); } }",
+        "Closer": """public class Closer { public static void main(String[] a) throws Exception {
+            java.net.URL[] path = {new java.io.File("out.jar").toURI().toURL()};
+            Runnable late;
+            try (java.net.URLClassLoader loader = new java.net.URLClassLoader(path)) {
+                late = (Runnable) loader.loadClass("Late").getConstructor().newInstance();
+                late.getClass().getMethod("first").invoke(null);
+            }
+            late.run(); } }""",
+    }
+    classes = files_under(compile_sources(tmp_path, sources))
+    jar = make_jar(tmp_path / "in.jar", {"Late.class": classes.pop("Late.class")})
+    instrument(jar, tmp_path / "out.jar", "Late,a,false")
+
+    assert jdk.java("-cp", make_jar(tmp_path / "closer.jar", classes), "Closer", cwd=tmp_path).stdout == "199"
+    assert read(tmp_path, "report")["calls_missed"] == 2

@@ -1,0 +1,91 @@
+"""The watcher's stack samples, and the whole-run tree of timed calls."""
+
+import signal
+import time
+
+import pytest
+from runtime_harness import branch_counts, counts
+
+pytestmark = pytest.mark.jvm_bound
+
+
+def by_name(app):
+    return {row["method"]: row for row in app.read("report")["methods"]}
+
+
+@pytest.mark.parametrize("scene", ["overloads", "outermost"])
+def test_samples_give_muted_overloads_their_shares(app, scene):
+    app.run("Sampled", scene, sample="2ms")
+
+    rows = by_name(app)
+    one, three = (rows[f"app.Mixed.share(long{more})"] for more in ("", ",int"))
+    assert "total_ns" in one["sampled"] and "calls" in three["lower_bounds"]
+    assert 1.5 < three["total_ns"] / one["total_ns"] < 6
+    assert 0.9e9 < one["total_ns"] + three["total_ns"] < 1.7e9
+
+
+def test_samples_tell_what_a_thread_waits_for(app):
+    app.run("Sampled", "states")
+    rows = app.rows()
+    assert [rows[name]["state"] for name in ("block", "sleep", "accept")] in (
+        ["blocked", "waiting", "io"],
+        ["blocked", "waiting", "idle"],
+    )
+
+
+def test_a_virtual_thread_is_sampled(app):
+    if app.jdk.version < 21:
+        pytest.skip("virtual threads need Java 21")
+    app.run("Sampled", "virtual", sample="2ms")
+    assert app.rows()["outer"]["samples"] > 10
+
+
+def test_hundreds_of_waiting_threads_cost_little_and_hide_none_that_works(app):
+    app.run("Sampled", "crowd")
+
+    rows, overhead = app.rows(), app.read("report")["overhead"]
+    assert rows["outer"]["samples"] >= 5 and rows["sleep"]["samples"] >= 5
+    assert overhead["samples"] < 3000
+
+
+def test_nothing_is_sampled_when_off_or_on_a_thread_that_overrides_the_means(app):
+    assert app.run("Sampled", "overridden").stdout == ""
+    assert app.run("Script", "spin 100", "watchers", sample="off").stdout == "0\n"
+    assert app.read("report")["overhead"]["samples"] == 0
+
+
+def test_the_watcher_ends_when_idle_and_starts_again(app):
+    assert app.run("Script", "levels", "watchers", "await-no-watcher", "spin 300").stdout == "1\n"
+    assert app.rows()["spin"]["samples"] >= 3
+
+
+def test_a_collection_is_a_pause_and_no_self_time(app):
+    paused = int(app.run("-Xmx512m", "Sampled", "pauses").stdout)
+
+    rows = by_name(app)
+    assert 0.6 * paused < rows["(JVM pause)"]["total_ns"] < 1.2 * paused
+    assert rows["app.Mixed.collect()"]["self_ns"] < 0.4 * paused
+
+
+def test_a_stopped_process_is_a_pause(app):
+    with app.start() as jvm:
+        jvm.do("churn", "spin 200")
+        jvm.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.8)
+        jvm.process.send_signal(signal.SIGCONT)
+        jvm.do("spin 200")
+    assert 0.7e9 < app.read("report")["overhead"]["paused_ns"] < 1.5e9
+
+
+def test_the_tree_covers_the_whole_run_after_wrapping_and_a_kill(app):
+    with app.start(size="256k") as jvm:
+        jvm.do("call", "branches 100000")
+        jvm.process.kill()
+        jvm.process.wait()
+
+    tree, each = app.paths("--no-samples"), branch_counts(100_000)
+    assert app.read("report")["events_dropped"] > 0
+    assert counts(tree) == {
+        **{"outer": (1, 0), "outer/branch": each["branch"]},
+        **{"outer/branch/leaf": each["leaf"], "outer/branch/fail": each["fail"]},
+    }
