@@ -74,11 +74,11 @@ def test_set_switches_methods_whose_gates_are_closed(app, where):
 @pytest.mark.parametrize("setting", ["adaptive=auto", "level=off"])
 def test_the_jit_removes_a_probe_whose_gate_is_closed(app, setting):
     log = "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining", "-XX:+PrintCompilation", "-Xbatch"
-    output = app.run(*log, "-XX:-TieredCompilation", f"-Dprf.{setting}", "Script", "branches 3000000").stdout
+    output = app.run(*log, "-XX:-TieredCompilation", f"-Dprf.{setting}", "Script", "descents 3000000").stdout
 
     compilations = re.split(r"^ *\d+ +\d+ ", output, flags=re.MULTILINE)
-    last = [each for each in compilations if re.match(r"[ b!]*app.Work::branch \(\d+ bytes\)\n", each)][-1]
-    assert "::pass" in last and "app.Work::leaf" in last
+    last = [each for each in compilations if re.match(r"[ b!]*app.Work::descend \(\d+ bytes\)\n", each)][-1]
+    assert "::pass" in last and "::exit" in last
     assert "enterAt" not in last and "CallOperations" not in last
 
 

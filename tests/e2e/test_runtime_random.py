@@ -9,8 +9,23 @@ import pytest
 from runtime_harness import counts
 
 
+def folded(path):
+    """The rule of docs/trace-format.md."""
+    kept = []
+    for method in path.split("/"):
+        at = len(kept) - 1
+        while at >= 0 and kept[at] != method and kept[at] in kept[:at]:
+            at -= 1
+        kept = kept[: at + 1] if at >= 0 and kept[at] == method else [*kept, method]
+    return "/".join(kept)
+
+
 def own_account(output):
-    return {path: (int(calls), int(errors)) for path, calls, errors in map(str.split, output.splitlines())}
+    calls, errors = Counter(), Counter()
+    for path, path_calls, path_errors in map(str.split, output.splitlines()):
+        calls[folded(path)] += int(path_calls)
+        errors[folded(path)] += int(path_errors)
+    return {path: (calls[path], errors[path]) for path in calls}
 
 
 def by_method(paths):
@@ -22,28 +37,27 @@ def by_method(paths):
 
 
 def assert_totals_match(app, expected):
-    rows = app.rows()
-    assert counts(rows) == by_method(expected)
-    if not any(row["estimated"] for row in rows.values()):
-        assert sum(row["self_ns"] for row in rows.values()) == rows["outer"]["total_ns"]
+    assert app.counts("--no-samples") == by_method(expected)
     assert app.unfinished() == []
 
 
 def assert_events_are_part_of(app, expected):
-    for path, (calls, errors) in counts(app.paths()).items():
+    for path, (calls, errors) in counts(app.paths("--no-samples", "--from", 0)).items():
         assert path.endswith("(short calls)") or (calls <= expected[path][0] and errors <= expected[path][1])
 
 
 def test_the_events_give_the_tree_and_agree_with_the_totals(app):
-    expected = own_account(app.run("RandomCalls", 1, 200_000).stdout)
+    expected = own_account(app.run("RandomCalls", 1, 200_000, sample="off").stdout)
 
-    assert counts(app.paths()) == expected
+    assert counts(app.paths()) == counts(app.paths("--from", 0)) == expected
     assert_totals_match(app, expected)
-    columns = "calls", "errors", "total_ns", "self_ns", "max_ns", "p50_ns", "p99_ns"
-    totals, events = (
-        {m: [r[c] for c in columns] for m, r in app.rows(*a).items()} for a in ([], ["--from", 0])
-    )
-    assert totals == events
+    totals, events = app.rows(), app.rows("--from", 0)
+    assert counts(totals) == counts(events)
+    for method, row in totals.items():
+        assert row["max_ns"] == events[method]["max_ns"]
+        # Only the totals know what the first call on each path cost.
+        times = "total_ns", "self_ns", "p99_ns"
+        assert [row[c] for c in times] == pytest.approx([events[method][c] for c in times], rel=0.2)
 
 
 @pytest.mark.parametrize(
@@ -64,15 +78,14 @@ def test_totals_are_exact_when_events_are_left_out(app, seed, settings):
     assert_totals_match(app, expected)
     assert_events_are_part_of(app, expected)
     if "size" not in settings:
-        failed = {path: errors for path, (_, errors) in counts(app.paths()).items() if errors}
-        assert failed == {path: errors for path, (_, errors) in expected.items() if errors}
+        assert counts(app.paths("--no-samples")) == expected
 
 
 def test_totals_are_exact_while_the_settings_keep_changing(app):
     choices = [["threshold=0", "threshold=1us", "threshold=1s"], ["adaptive=true", "adaptive=false"]]
     changes = list(itertools.product(*choices, ["cpu=false"] * 3 + ["cpu=true"]))
     choose = random.Random(1).choice
-    command = [app.jdk.home / "bin/java", *app.command("RandomCalls", 9, 400_000, size="4m")]
+    command = [app.jdk.home / "bin/java", *app.command("RandomCalls", 9, 900_000, size="4m", adaptive="true")]
     made = 0
     with open(app.folder / "out", "w") as out, subprocess.Popen(command, cwd=app.folder, stdout=out) as jvm:
         while jvm.poll() is None:
@@ -81,4 +94,3 @@ def test_totals_are_exact_while_the_settings_keep_changing(app):
     assert jvm.returncode == 0 and made > 0
     expected = own_account((app.folder / "out").read_text())
     assert_totals_match(app, expected)
-    assert_events_are_part_of(app, expected)

@@ -56,7 +56,7 @@ def test_set_takes_effect_in_a_running_jvm(app):
         jvm.do("branches 50")
         app.trace("set", "threshold=0")
         jvm.do("branches 7")
-        assert (app.counts()["branch"], app.paths()["branch"]["calls"]) == ((57, 0), 7)
+        assert (app.counts()["branch"], app.paths("--from", 0)["branch"]["calls"]) == ((57, 0), 7)
         assert jvm.finish() == ""
     assert "has ended" in app.trace("set", "level=B", status=1).stderr
     assert "level=off|A|B|C" in app.trace("set", "level=D", status=2).stderr
@@ -77,17 +77,17 @@ def test_a_call_that_began_is_ended_whatever_the_level_is_by_then(app):
 def test_a_threshold_keeps_slow_and_failed_calls_with_their_callers(app):
     app.run("Script", "branches 99", "mostly-quick 20000", threshold="250ms")
 
-    rows = app.rows()
+    rows = app.rows("--no-samples")
     assert counts(rows) == {
         **{"branch": (40_099, 0), "leaf": (80_198, 0), "fail": (400, 400)},
         **dict.fromkeys(["outer", "inner", "spin"], (1, 0)),
     }
-    tree = app.paths()
+    tree = app.paths("--no-samples", "--from", 0)
     assert {path: count for path, count in counts(tree).items() if "(short calls)" not in path} == {
         **dict.fromkeys(["outer", "outer/inner", "outer/inner/spin"], (1, 0)),
         **{"outer/branch": (400, 0), "outer/branch/fail": (400, 400)},
     }
-    assert tree["outer"]["self_ns"] == rows["outer"]["self_ns"]
+    assert app.paths("--no-samples")["outer/branch"]["calls"] == 40_000
     assert app.file.stat().st_size <= 128 << 10
 
 

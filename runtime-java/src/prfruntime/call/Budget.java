@@ -30,6 +30,7 @@ final class Budget {
     /** A timed call costs so many tenths of a clock read, and its own duration holds so many of those. */
     private static final int CALL_TENTHS = 26, INNER_TENTHS = 11;
     private static final int CLOCK_READS = 8;
+    private static final int MOST_COST_MULTIPLE = Integer.getInteger("x.most", 6);
     private static final long LEAST_COST_NANOS = 50;
 
     private final Recorder recorder;
@@ -55,9 +56,9 @@ final class Budget {
             slot.time = slot.reviews = 0;
             return;
         }
-        // This exit is half a call. Cold code and cache misses can make that ten times the least cost.
+        // This exit is half a call. Cold code and cache misses can make that several times the least cost.
         long least = Math.max(WORDS.get(TraceFile.CALL_COST), LEAST_COST_NANOS);
-        long measured = Math.min(2 * (System.nanoTime() - now), 2 * lane.callCost + least);
+        long measured = Math.min(2 * (System.nanoTime() - now), MOST_COST_MULTIPLE * least);
         long cost = Math.max(lane.callCost += (measured - lane.callCost) / 8, least);
         site.timedCalls += REVIEW_CALLS;
         boolean isOutermost = lane.depth == 1;

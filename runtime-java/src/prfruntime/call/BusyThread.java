@@ -45,10 +45,13 @@ public final class BusyThread {
         return count;
     }
 
-    /** Charges a pause of the JVM since that time to the call that it interrupted. */
-    public void chargePause(long since, long nanos) {
+    /** Charges a pause of the JVM, which lay between those times, to the call that it interrupted. */
+    public void chargePause(long since, long until, long nanos) {
         if (lane != null) {
-            boolean hasMovedOn = lane.gapEnd - since > 0 && lane.gapLength > nanos / 2;
+            // The collectors count whole milliseconds.
+            long least = nanos - nanos / 8 - 1_000_000;
+            boolean hasMovedOn =
+                until - lane.time < least && lane.gapEnd - since > 0 && lane.gapLength >= least;
             int path = hasMovedOn ? lane.gapPath : lane.frames[lane.depth].path;
             if (path != 0) {
                 lane.recorder.paths.addPause(path, nanos);

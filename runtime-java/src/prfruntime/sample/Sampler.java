@@ -24,6 +24,8 @@ import prfruntime.util.Warning;
  */
 public final class Sampler implements Watcher.Observer {
     private static final int ONE_PART_IN = 25;
+    /** A sample that takes this long has probably kept the JVM waiting for a thread to reach a safepoint. */
+    private static final long STALL_NANOS = 10_000_000;
     private static final int MOST_LANES = 1024;
     private static final long LONGEST_BACK_OFF_NANOS = 1_000_000_000;
 
@@ -37,8 +39,9 @@ public final class Sampler implements Watcher.Observer {
     private final Stacks stacks;
     private long last, due, lastSighting;
     private long random = System.nanoTime();
-    /** Moving averages: what a sample takes, and how many of the threads that seem to run are not in I/O. */
+    /** What a sample takes. It follows the cheap ones, since the others mostly waited for a core. */
     private long cost = 100_000;
+    /** A moving average of how many of the threads that seem to run are not in I/O. */
     private double computingShare = 1;
     private boolean isDenied;
 
@@ -70,7 +73,7 @@ public final class Sampler implements Watcher.Observer {
         long now = System.nanoTime();
         List<BusyThread> active = new ArrayList<>();
         List<BusyThread> waiting = new ArrayList<>();
-        long spent = 0;
+        long share = 0;
         try {
             int stride = isDenied ? 0 : findThreads(active, waiting);
             long pause = pauses.since(now - last, now - due, active.size() * stride);
@@ -82,13 +85,8 @@ public final class Sampler implements Watcher.Observer {
             double running = Math.min(1, cores / (active.size() * stride * computingShare + 1e-9));
             int taken = sample(active, affordable, (now - last - pause) * stride, running);
             taken += sample(waiting, affordable - taken, (now - last) * stride, 1);
-            spent = taken == 0 ? 0 : System.nanoTime() - start;
             if (taken > 0) {
-                // One sample that met a collection says little about the next.
-                cost += (Math.min(spent / taken, 4 * cost) - cost) / 4;
-                add(TraceFile.SAMPLES, taken);
-                add(TraceFile.SAMPLING_TIME, spent);
-                spent = taken * cost;
+                share = account(taken, System.nanoTime() - start);
             }
         } catch (SecurityException denied) {
             isDenied = true;
@@ -98,8 +96,16 @@ public final class Sampler implements Watcher.Observer {
         }
         last = now;
         // The gaps are random, so that they cannot fall in step with the program.
-        long gap = Math.max(interval, Math.min(spent * ONE_PART_IN, LONGEST_BACK_OFF_NANOS));
+        long gap = Math.max(interval, Math.min(share, LONGEST_BACK_OFF_NANOS));
         return due = now + gap / 2 + nextRandom((int)(gap >> 10)) * 1024L;
+    }
+
+    /** Gives the time of which those samples may have been the share. */
+    private long account(int taken, long spent) {
+        add(TraceFile.SAMPLES, taken);
+        add(TraceFile.SAMPLING_TIME, spent);
+        cost = Math.max(Math.min(spent / taken, cost + cost / 4), 1000);
+        return (spent / taken > STALL_NANOS ? spent / 2 : taken * cost) * ONE_PART_IN;
     }
 
     /** Gives how many threads each of those found stands for. */
@@ -156,7 +162,7 @@ public final class Sampler implements Watcher.Observer {
         add(TraceFile.PAUSED_TIME, pause);
         log.add(now, 0, 0, SampleState.PAUSED, pause);
         for (BusyThread thread : active) {
-            thread.chargePause(last, pause);
+            thread.chargePause(last, now, pause);
         }
     }
 

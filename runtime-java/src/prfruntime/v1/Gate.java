@@ -30,10 +30,11 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
         super(OPEN);
     }
 
+    /** The cast looks up the class now, or C2 would have some later probe ask the class loader for it. */
     private static MethodHandle newTarget() {
         try {
-            return MethodHandles.lookup().findStatic(Gate.class, "target",
-                                                     MethodType.methodType(Object.class));
+            return (MethodHandle)(Object)MethodHandles.lookup().findStatic(
+                Gate.class, "target", MethodType.methodType(Object.class));
         } catch (ReflectiveOperationException impossible) {
             throw new IllegalStateException(impossible);
         }
