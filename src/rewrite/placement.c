@@ -4,6 +4,7 @@
 #include "base/java_name.h"
 #include "base/text.h"
 #include "resolve/probe.h"
+#include "rewrite/gates.h"
 
 typedef struct {
     RuntimeHome home;
@@ -98,15 +99,22 @@ void placement_init(Placement *placement, const Input *input, const Plan *plan) 
     buffer_finish(&scratch);
 }
 
-uint32_t placement_take_gates(RuntimeHome *home, const ClassPlan *class) {
+uint32_t placement_take_gates(Placement *placement, RuntimeHome *home, const ClassPlan *class) {
     uint32_t first = home->gates;
-    if (class->targets && !class->info->marker) {
-        const uint32_t digest = class_plan_digest(class);
-        const uint8_t rules[] = {(uint8_t)(digest >> 24), (uint8_t)(digest >> 16), (uint8_t)(digest >> 8),
-                                 (uint8_t)digest};
-        home->gates += (uint32_t) class->targets;
-        home->gate_layout =
-            span_hash_on(span_hash_on(home->gate_layout, class->info->name), (Span){rules, sizeof rules});
+    if (!class->targets) {
+        return first;
+    }
+    const uint32_t digest = class_plan_digest(class);
+    const uint8_t rules[] = {(uint8_t)(digest >> 24), (uint8_t)(digest >> 16), (uint8_t)(digest >> 8),
+                             (uint8_t)digest};
+    home->gate_layout =
+        span_hash_on(span_hash_on(home->gate_layout, class->info->name), (Span){rules, sizeof rules});
+    home->gates += (uint32_t) class->targets;
+    for (uint32_t holder = first / GATES_PER_HOLDER;
+         !class->info->marker && holder * GATES_PER_HOLDER < home->gates; holder++) {
+        if (!home->new_holders.count || home->new_holders.items[home->new_holders.count - 1] != holder) {
+            ARENA_PUSH(&placement->arena, &home->new_holders, holder);
+        }
     }
     return first;
 }

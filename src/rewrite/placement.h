@@ -20,6 +20,7 @@ typedef struct {
     Span runtime_class;            /* that new probes call */
     Span holders;                  /* of their gates, as in Gate; empty if there can be none */
     uint32_t gates, gate_layout;   /* how many there are, and a digest of who has them */
+    VEC(uint32_t) new_holders;     /* the numbers of those that this run's probes use */
     VEC(const ClassInfo *) marked; /* its classes that got their probes from earlier runs */
     VEC(Resident) residents;
     bool is_module;
@@ -40,8 +41,9 @@ typedef struct {
 void placement_init(Placement *placement, const Input *input, const Plan *plan);
 /* Whether the class comes from a folder such as classes/com, rather than classes. */
 bool placement_is_inside_package(const InputClass *class);
-/* Gives the number of the first of the class's gates. */
-uint32_t placement_take_gates(RuntimeHome *home, const ClassPlan *class);
+/* Gives the number of the first of the class's gates. One that has its probes counts too, so that a folder of
+ * which a part was compiled again comes out as a whole one would. */
+uint32_t placement_take_gates(Placement *placement, RuntimeHome *home, const ClassPlan *class);
 void placement_finish(Placement *placement);
 
 #endif

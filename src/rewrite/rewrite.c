@@ -27,13 +27,13 @@ typedef struct {
     Worker *workers;
 } Batch;
 
-static void list_tasks(Batch *batch, Input *input, const Plan *plan, const Placement *placement) {
+static void list_tasks(Batch *batch, Input *input, const Plan *plan, Placement *placement) {
     for (size_t i = 0; i < input->classes.count; i++) {
         const ClassPlan *class = &plan->classes.items[i];
         if (class->uses) {
             RuntimeHome *home = placement->of_class[i];
             VEC_PUSH(&batch->tasks, (Task){&input->classes.items[i], class, home,
-                                           .first_gate = placement_take_gates(home, class)});
+                                           .first_gate = placement_take_gates(placement, home, class)});
         }
     }
 }

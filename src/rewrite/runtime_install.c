@@ -36,8 +36,8 @@ static bool refuse_stray(const InputClass *class, Error *error) {
 
 static void install_holders(const RuntimeHome *home, Codec *codec) {
     Arena arena = {0};
-    for (Gate gate = {home->holders, 0}; gate.holders.size && gate.number < home->gates;
-         gate.number += GATES_PER_HOLDER) {
+    for (size_t i = 0; home->holders.size && i < home->new_holders.count; i++) {
+        Gate gate = {home->holders, home->new_holders.items[i] * GATES_PER_HOLDER};
         size_t left = home->gates - gate.number;
         runtime_copy_install_holder(home, gate_holder(gate, &arena),
                                     left < GATES_PER_HOLDER ? left : GATES_PER_HOLDER, home->runtime_class,

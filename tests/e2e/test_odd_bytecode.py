@@ -269,7 +269,9 @@ def assert_one_border(reasons, cause):
 
 def code_size(path):
     """Of the method in a class of `sized`: its length stands before the entry probe and the nops."""
-    return int.from_bytes(re.search(rb"(?s)(....)\x12.\xb8..\x4c\0{99}", path.read_bytes())[1], "big")
+    return int.from_bytes(
+        re.search(rb"(?s)(....)\xb2..\x12.\xb8..\xa7..\xb8..\x4c\0{99}", path.read_bytes())[1], "big"
+    )
 
 
 def sized(sizes):
@@ -277,12 +279,12 @@ def sized(sizes):
 
 
 def test_code_size_limit(tools, tmp_path):
-    traced = assert_one_border(sweep(tools, tmp_path, sized(range(65495, 65536)))[0], "65,535 bytes")
+    traced = assert_one_border(sweep(tools, tmp_path, sized(range(65485, 65536)))[0], "65,535 bytes")
     assert code_size(tmp_path / f"out/p/C{traced - 1}.class") == 65535
 
 
 def test_a_method_is_not_pushed_out_of_the_compilers_reach(tools, tmp_path):
-    reasons, _ = sweep(tools, tmp_path, sized(range(7960, 8002)))
+    reasons, _ = sweep(tools, tmp_path, sized(range(7950, 8002)))
     assert reasons.pop() is None  # it was never compiled
     traced = assert_one_border(reasons, "8,000 bytes")
     assert code_size(tmp_path / f"out/p/C{traced - 1}.class") == 8000
@@ -295,7 +297,7 @@ def test_unless_a_rule_names_it(tools, tmp_path):
 
 
 def test_constant_pool_limit(tools, tmp_path):
-    bodies = [f"constants {count} | iload 0 | ireturn" for count in range(65500, 65533)]
+    bodies = [f"constants {count} | iload 0 | ireturn" for count in range(65485, 65533)]
     traced = assert_one_border(sweep(tools, tmp_path, bodies)[0], "constant pool is full")
     assert (tmp_path / f"out/p/C{traced - 1}.class").read_bytes()[8:10] == b"\xff\xff"
 
@@ -307,7 +309,7 @@ def test_constant_pool_limit(tools, tmp_path):
         (
             [
                 f"times {count} catch a b h | a: | iload 0 | b: | ireturn | h: | athrow"
-                for count in (65532, 65533)
+                for count in (65531, 65532)
             ],
             "handlers",
         ),

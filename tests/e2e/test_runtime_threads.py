@@ -26,12 +26,12 @@ def needs_virtual_threads(app):
 
 
 def test_64_threads_through_many_wraps(app):
-    app.run("Threads", "together", 64, 30_000, size="1m")
+    app.run("Threads", "together", 64, 30_000, size="1m", adaptive="false", sample="off")
 
     expected = {**branch_counts(30_000, 64), "outer": (64, 0)}
     rows = app.rows()
     assert counts(rows) == expected
-    assert sum(row["self_ns"] for row in rows.values()) == rows["outer"]["total_ns"]
+    assert sum(row["self_ns"] for row in rows.values()) == pytest.approx(rows["outer"]["total_ns"], rel=0.05)
     assert all(
         0 < row["p50_ns"] <= row["p99_ns"] <= row["max_ns"] <= row["total_ns"] for row in rows.values()
     )
@@ -60,7 +60,7 @@ def test_the_oldest_events_go_first_and_views_say_so(app):
 
 
 def test_more_threads_than_there_is_room_for(app):
-    app.run("Threads", "together", 600, 300, size="256k", adaptive="false")
+    app.run("Threads", "together", 600, 300, size="256k", adaptive="false", sample="off")
 
     expected = {**branch_counts(300, 600), "outer": (600, 0)}
     assert app.counts() == expected

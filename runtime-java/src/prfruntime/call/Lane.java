@@ -196,7 +196,8 @@ final class Lane extends CallStack {
         long duration = now - frame.start;
         // The slow path notes a gap, and keeps a call that is slow.
         boolean isUsual = slot.fastPathRow != null && frame.tally != 0 && slot.untilReview > 1 &&
-                          (now - lane.time | duration) >>> GAP_BITS == 0 && frame.depth == lane.depth && lane.isMine();
+                          (now - lane.time | duration) >>> GAP_BITS == 0 && frame.depth == lane.depth &&
+                          lane.isMine();
         if (isUsual && state == Frame.OPEN && lane.hasRoom()) {
             lane.writeShortExit(line, now);
         } else if (isUsual && state != Frame.OPEN && duration < lane.recorder.threshold()) {
