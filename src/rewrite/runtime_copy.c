@@ -111,8 +111,8 @@ static void edit_constants(Copier *copier, Pool *pool) {
     }
 }
 
-/* An attribute that is there says only what the JDK's nested classes are, which the JVM does not need. */
-static void set_attribute(Copier *copier, ClassFile *file, const char *name, const uint16_t *words,
+/* The runtime's classes have neither of the two attributes that this is used for. */
+static void add_attribute(Copier *copier, ClassFile *file, const char *name, const uint16_t *words,
                           size_t count) {
     copier->text.size = 0;
     for (size_t i = 0; i < count; i++) {
@@ -120,12 +120,7 @@ static void set_attribute(Copier *copier, ClassFile *file, const char *name, con
     }
     Attribute attribute = {pool_add_utf8(&file->pool, span_of(name)),
                            arena_copy(&copier->arena, buffer_span(&copier->text))};
-    Attribute *present = attributes_find(&file->attributes, &file->pool, name);
-    if (present) {
-        *present = attribute;
-    } else {
-        attributes_add(&file->attributes, attribute, &copier->arena);
-    }
+    attributes_add(&file->attributes, attribute, &copier->arena);
 }
 
 /* Scanners take no anonymous class for a bean, a component or a test, and coverage tools skip a synthetic
@@ -134,8 +129,8 @@ static void make_anonymous(Copier *copier, ClassFile *file) {
     file->access |= ACC_SYNTHETIC;
     uint16_t enclosing[] = {pool_add_text(&file->pool, CONSTANT_CLASS, copier->prefix), 0};
     uint16_t inner[] = {1, file->this_class, 0, 0, file->access & ~ACC_SUPER};
-    set_attribute(copier, file, "EnclosingMethod", enclosing, COUNT_OF(enclosing));
-    set_attribute(copier, file, "InnerClasses", inner, COUNT_OF(inner));
+    add_attribute(copier, file, "EnclosingMethod", enclosing, COUNT_OF(enclosing));
+    add_attribute(copier, file, "InnerClasses", inner, COUNT_OF(inner));
 }
 
 /* A new entry for an existing package's folder would show that package to scanners that had missed it. */

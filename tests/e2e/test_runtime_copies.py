@@ -195,7 +195,7 @@ def test_the_copy_is_anonymous_on_every_jdk(jdk, library, program, tmp_path):
         name.removesuffix(".class").replace("/", ".") for name in copy_in(jar_entries(tmp_path / "out.jar"))
     )
     path = class_path(program("callers"), "out.jar")
-    assert jdk.java("-cp", path, "Kinds", *names, cwd=tmp_path).stdout.split() == ["false"] + ["true"] * 9
+    assert jdk.java("-cp", path, "Kinds", *names, cwd=tmp_path).stdout.split() == ["false"] + ["true"] * 11
 
 
 def test_an_agent_may_put_calls_of_its_own_into_the_runtime(hello_jar, program, tmp_path):

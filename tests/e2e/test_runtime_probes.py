@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import RUNTIME_JAR, class_path, default_jdk, dump, report, run
+from harness import RUNTIME_JAR, class_path, compile_sources, default_jdk, dump, instrument, report
 
 pytestmark = pytest.mark.jvm_bound
 
@@ -35,10 +35,11 @@ def test_tokens_make_double_and_missed_exits_harmless(jdk, program, tmp_path):
     assert b"secret" not in next(tmp_path.glob("prf-trace/*/trace.prf")).read_bytes()
 
 
-@pytest.mark.parametrize("method", ["call.Lane.enter", "call.Lane.exit", "lock.LockProfiler.begin"])
-def test_the_large_probes_are_too_long_for_hotspot_to_inline(method):
-    owner, name = method.rsplit(".", 1)
-    classes = RUNTIME_JAR.with_name("prf-classes.jar")
-    listing = run(default_jdk().home / "bin/javap", "-p", "-c", "-cp", classes, f"prfruntime.{owner}")
-    code = next(part for part in listing.stdout.split("\n\n") if f" {name}(" in part)
-    assert max(map(int, re.findall(r"^ +(\d+): [a-z]", code, re.MULTILINE))) >= 325
+@pytest.mark.parametrize("method", ["Lane::", "LockProfiler::"])
+def test_hotspot_finds_the_large_probes_too_long_to_inline(tmp_path, method):
+    source = """public class Hot { static int n; static void f() { synchronized (Hot.class) { n++; } }
+        public static void main(String[] a) { for (int i = 0; i < 50000; i++) { f(); } } }"""
+    instrument(compile_sources(tmp_path, {"Hot": source}), tmp_path / "out", "Hot.f(),f,false", "--locks")
+    log = "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining", "-XX:-TieredCompilation", "-Xbatch"
+    output = default_jdk().java(*log, "-cp", "out", "Hot", cwd=tmp_path).stdout
+    assert re.search(rf"{method}\S+ \(\d+ bytes\) +hot method too big", output)

@@ -1,11 +1,8 @@
 package prfbuild;
 
-import java.io.ByteArrayOutputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -61,7 +58,7 @@ final class Classes {
         Set<String> found = new TreeSet<>(roots);
         for (Deque<String> open = new ArrayDeque<>(roots); !open.isEmpty();) {
             for (String used : uses.getOrDefault(open.pop(), Set.of())) {
-                if (isWanted.test(used) && found.add(used)) {
+                if (!used.startsWith("prfruntime.contract.") && isWanted.test(used) && found.add(used)) {
                     open.push(used);
                 }
             }
@@ -69,21 +66,38 @@ final class Classes {
         return found;
     }
 
-    /** Gives a class file as it ships, with those string constants replaced. */
-    byte[] read(String name, Map<String, String> constants) throws IOException {
-        String bytes =
-            Files.readString(folder.resolve(name.replace('.', '/') + ".class"), StandardCharsets.ISO_8859_1);
-        for (Map.Entry<String, String> constant : constants.entrySet()) {
-            bytes = bytes.replace(poolEntry(constant.getKey()), poolEntry(constant.getValue()));
-        }
-        return Methods.edit(bytes.getBytes(StandardCharsets.ISO_8859_1));
+    /** A class still names those whose constants it has inlined, but the contract's are not shipped. */
+    ClassFile read(String name) throws IOException {
+        return new ClassFile(bytesOf(name))
+            .replaceTexts(text -> text.startsWith("prfruntime/contract/") ? "java/lang/Object" : text);
     }
 
-    /** A CONSTANT_Utf8_info (JVMS 4.4.7), with a character for each byte. It fails beyond 65,535 bytes. */
-    private static String poolEntry(String text) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        bytes.write(1);
-        new DataOutputStream(bytes).writeUTF(text);
-        return bytes.toString(StandardCharsets.ISO_8859_1);
+    byte[] bytesOf(String name) throws IOException {
+        return Files.readAllBytes(folder.resolve(name.replace('.', '/') + ".class"));
+    }
+
+    /**
+     * Gives a short name for each name of our own members. It leaves out those that a JDK class has too,
+     * which may be overrides, and those that stand in a string, which may be for reflection.
+     */
+    Map<String, String> shortMemberNames() throws IOException, ClassNotFoundException {
+        Set<String> names = new TreeSet<>();
+        Set<String> fixed = new TreeSet<>(List.of("<init>", "<clinit>"));
+        for (String name : usedBy(uses.keySet(), any -> true)) {
+            if (isOurs(name)) {
+                names.addAll(read(name).memberNames);
+                fixed.addAll(read(name).strings());
+            } else {
+                Class<?> type = Class.forName(name, false, null);
+                Stream.of(type.getMethods(), type.getDeclaredMethods(), type.getFields())
+                    .flatMap(Stream::of)
+                    .forEach(member -> fixed.add(member.getName()));
+            }
+        }
+        names.removeAll(fixed);
+        Map<String, String> shortNames = new TreeMap<>();
+        names.forEach(
+            name -> shortNames.put(name, "$" + Integer.toString(shortNames.size(), Character.MAX_RADIX)));
+        return shortNames;
     }
 }

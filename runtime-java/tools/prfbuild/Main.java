@@ -25,10 +25,14 @@ public final class Main {
     private static final String MANIFEST =
         "Manifest-Version: 1.0\r\nAutomatic-Module-Name: prfruntime.v1\r\n\r\n";
 
+    private interface Source {
+        byte[] bytesOf(String name) throws IOException;
+    }
+
     private final Classes classes;
     private final Map<String, String> codeByPart;
 
-    private Main(Classes classes) throws IOException {
+    private Main(Classes classes) throws IOException, ClassNotFoundException {
         this.classes = classes;
         codeByPart = new PartPacker(classes).packAll();
     }
@@ -39,7 +43,7 @@ public final class Main {
         Main main = new Main(classes);
         main.writePacked(out.resolve("prf-runtime.jar"), PROBES, List.of(Part.CORE, Part.LAYER, Part.LOCK));
         main.writePacked(out.resolve("prf-patch.jar"), JDK_PATCH, List.of(Part.CORE, Part.PATCH));
-        main.writeJar(out.resolve("prf-classes.jar"), classes.startingWith("prfruntime."), Map.of());
+        writeJar(out.resolve("prf-classes.jar"), classes.startingWith("prfruntime."), classes::bytesOf);
         Files.writeString(
             out.resolve("runtime_contract.h"),
             ContractHeader.of(classes.startingWith("prfruntime.contract."), List.of(PROBES, JDK_PROBES)));
@@ -50,15 +54,15 @@ public final class Main {
         for (String part : parts) {
             constants.put(part + ":", part + ":" + codeByPart.get(part));
         }
-        writeJar(file, classes.usedBy(List.of(root), classes::isOurs), constants);
+        writeJar(file, classes.usedBy(List.of(root), classes::isOurs),
+                 name -> classes.read(name).replaceTexts(text -> constants.getOrDefault(text, text)).bytes());
     }
 
-    private void writeJar(Path file, Collection<String> names, Map<String, String> constants)
-        throws IOException {
+    private static void writeJar(Path file, Collection<String> names, Source source) throws IOException {
         try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(file))) {
             add(jar, "META-INF/MANIFEST.MF", MANIFEST.getBytes(StandardCharsets.UTF_8));
             for (String name : names) {
-                add(jar, name.replace('.', '/') + ".class", classes.read(name, constants));
+                add(jar, name.replace('.', '/') + ".class", source.bytesOf(name));
             }
         }
     }

@@ -22,8 +22,10 @@ final class PartPacker {
     private static final String BRIDGE = "prfruntime.bridge.Bridge";
 
     private final Classes classes;
+    private final Map<String, String> shortNames;
 
-    PartPacker(Classes classes) {
+    PartPacker(Classes classes) throws IOException, ClassNotFoundException {
+        shortNames = classes.shortMemberNames();
         this.classes = classes;
     }
 
@@ -51,9 +53,11 @@ final class PartPacker {
     }
 
     private String pack(Collection<String> names) throws IOException {
-        Map<String, byte[]> files = new LinkedHashMap<>();
+        Map<String, ClassFile> files = new LinkedHashMap<>();
         for (String name : names) {
-            files.put(name, name.startsWith("java.") ? new byte[0] : classes.read(name, Map.of()));
+            files.put(name, name.startsWith("java.") ? null
+                                                     : classes.read(name).replaceTexts(
+                                                           text -> shortNames.getOrDefault(text, text)));
         }
         return septetsOf(new Sections(files).deflate());
     }

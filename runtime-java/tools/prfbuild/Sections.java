@@ -3,8 +3,6 @@ package prfbuild;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,12 +25,9 @@ import java.util.zip.DeflaterOutputStream;
  * </ol>
  */
 final class Sections {
-    private static final int CLASS_HEAD = 10, UTF8 = 1, LONG = 5, DOUBLE = 6, CLASS = 7, STRING = 8,
-                             NAME_AND_TYPE = 12;
-
     private final Section texts = new Section(), pools = new Section(), textNumbers = new Section(),
                           rests = new Section(), list = new Section();
-    /** The texts in the order of the pools, with a character for each byte. */
+    /** The texts in the order of the pools. */
     private final List<String> met = new ArrayList<>();
     private final List<String> distinct;
 
@@ -49,52 +44,40 @@ final class Sections {
         }
     }
 
-    Sections(Map<String, byte[]> files) throws IOException {
-        for (Map.Entry<String, byte[]> file : files.entrySet()) {
+    /** A class of the JDK has null for its file. */
+    Sections(Map<String, ClassFile> files) throws IOException {
+        for (Map.Entry<String, ClassFile> file : files.entrySet()) {
             list.writeUTF(file.getKey());
-            list.writeInt(file.getValue().length);
-            if (file.getValue().length > 0) {
-                split(ByteBuffer.wrap(file.getValue()));
+            list.writeInt(file.getValue() == null ? 0 : file.getValue().bytes().length);
+            if (file.getValue() != null) {
+                split(file.getValue());
             }
         }
         distinct = new ArrayList<>(new TreeSet<>(met));
         for (String text : distinct) {
-            texts.writeShort(text.length());
-            texts.writeBytes(text);
+            texts.writeUTF(text);
         }
         for (String text : met) {
             textNumbers.writeShort(Collections.binarySearch(distinct, text));
         }
     }
 
-    private void split(ByteBuffer file) throws IOException {
-        rests.write(file.array(), 0, CLASS_HEAD);
-        for (int index = 1, count = file.position(CLASS_HEAD - 2).getChar(); index < count; index++) {
-            int tag = file.get();
-            pools.write(tag);
-            if (tag == UTF8) {
-                byte[] text = new byte[file.getChar()];
-                file.get(text);
-                met.add(new String(text, StandardCharsets.ISO_8859_1));
-            } else {
-                splitNumbers(file, tag, index);
+    private void split(ClassFile file) throws IOException {
+        rests.write(file.head);
+        rests.writeShort(file.constants.size());
+        rests.write(file.rest);
+        for (int index = 1; index < file.constants.size(); index++) {
+            ClassFile.Constant constant = file.constants.get(index);
+            if (constant.tag != 0) {
+                pools.write(constant.tag);
             }
-            index += tag == LONG || tag == DOUBLE ? 1 : 0;
-        }
-        rests.write(file.array(), file.position(), file.remaining());
-    }
-
-    private void splitNumbers(ByteBuffer file, int tag, int index) throws IOException {
-        if (tag > NAME_AND_TYPE) {
-            throw new IOException(
-                "the runtime may have no lambda, as the JDK takes long to link its first one");
-        }
-        for (int left = tag == LONG || tag == DOUBLE    ? 4
-                        : tag == CLASS || tag == STRING ? 1
-                                                        : 2;
-             left > 0; left--) {
-            int number = file.getChar();
-            pools.writeShort(tag < CLASS ? number : number > index ? 2 * (number - index) + 1 : 2 * number);
+            if (constant.tag == ClassFile.UTF8) {
+                met.add(constant.text);
+            }
+            for (int number : constant.numbers) {
+                boolean isValue = constant.tag < ClassFile.CLASS;
+                pools.writeShort(isValue ? number : number > index ? 2 * (number - index) + 1 : 2 * number);
+            }
         }
     }
 

@@ -1,0 +1,178 @@
+package prfbuild;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * A class of the runtime, reduced to what the JVM needs: no attribute but code, and no field that is only a
+ * constant, which the compiler has inlined. Methods that are {@code OutOfLine} are padded.
+ */
+final class ClassFile {
+    static final int HEAD = 8, UTF8 = 1, LONG = 5, DOUBLE = 6, CLASS = 7, STRING = 8, NAME_AND_TYPE = 12;
+    /** HotSpot's FreqInlineSize. */
+    private static final int LONGEST_INLINED = 325;
+    private static final int CODE_HEAD = 8;
+    private static final byte GOTO = (byte)0xa7;
+
+    /** An entry of the constant pool. */
+    static final class Constant {
+        int tag;
+        String text = "";
+        int[] numbers = {};
+    }
+
+    /** By index. The places that hold no constant have the tag 0. */
+    final List<Constant> constants = new ArrayList<>(List.of(new Constant()));
+    final Set<String> memberNames = new HashSet<>();
+    final byte[] head;
+    /** All that follows the constants. */
+    final byte[] rest;
+
+    private final ByteBuffer in;
+    private final Set<Integer> usedTexts = new HashSet<>();
+
+    ClassFile(byte[] bytes) throws IOException {
+        in = ByteBuffer.wrap(bytes);
+        head = take(HEAD);
+        for (int count = in.getChar(); constants.size() < count;) {
+            readConstant();
+        }
+        ByteArrayOutputStream kept = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(kept);
+        out.write(take(6));
+        out.write(take(2 + 2 * in.getChar(in.position())));
+        copyMembers(out);
+        copyMembers(out);
+        out.writeShort(0);
+        rest = kept.toByteArray();
+        for (int i = 0; i < constants.size(); i++) {
+            Constant constant = constants.get(i);
+            constant.text =
+                usedTexts.contains(i) || constant.text.equals("StackMapTable") ? constant.text : "";
+        }
+    }
+
+    private void readConstant() throws IOException {
+        Constant constant = new Constant();
+        constants.add(constant);
+        int tag = constant.tag = in.get();
+        if (tag > NAME_AND_TYPE) {
+            throw new IOException(
+                "the runtime may have no lambda, as the JDK takes long to link its first one");
+        }
+        if (tag == UTF8) {
+            constant.text =
+                new DataInputStream(new ByteArrayInputStream(take(2 + in.getChar(in.position())))).readUTF();
+            return;
+        }
+        boolean isWide = tag == LONG || tag == DOUBLE;
+        constant.numbers = new int[isWide ? 4 : tag == CLASS || tag == STRING ? 1 : 2];
+        for (int i = 0; i < constant.numbers.length; i++) {
+            constant.numbers[i] = in.getChar();
+            usedTexts.add(tag >= CLASS ? constant.numbers[i] : 0);
+        }
+        if (isWide) {
+            constants.add(new Constant());
+        }
+    }
+
+    private void copyMembers(DataOutputStream out) throws IOException {
+        List<byte[]> members = new ArrayList<>();
+        for (int left = in.getChar(); left > 0; left--) {
+            char access = in.getChar(), name = in.getChar(), descriptor = in.getChar(), codeName = 0;
+            Set<String> attributes = new HashSet<>();
+            byte[] code = null;
+            for (int more = in.getChar(); more > 0; more--) {
+                char attribute = in.getChar();
+                byte[] body = take(in.getInt());
+                attributes.add(constants.get(attribute).text);
+                if (constants.get(attribute).text.equals("Code")) {
+                    codeName = attribute;
+                    code = body;
+                }
+            }
+            if (attributes.contains("ConstantValue")) {
+                continue;
+            }
+            // The runtime has no other annotation that a class file keeps.
+            code = attributes.contains("RuntimeInvisibleAnnotations") ? padded(code) : code;
+            ByteBuffer member = ByteBuffer.allocate(code == null ? 8 : 14 + code.length);
+            member.putChar(access).putChar(name).putChar(descriptor);
+            if (code != null) {
+                member.putChar((char)1).putChar(codeName).putInt(code.length).put(code);
+            }
+            members.add(member.array());
+            usedTexts.addAll(List.of((int)name, (int)descriptor, (int)codeName));
+            memberNames.add(constants.get(name).text);
+        }
+        out.writeShort(members.size());
+        for (byte[] member : members) {
+            out.write(member);
+        }
+    }
+
+    /** The nops stand before the last instruction, so no offset changes. That must be a return or a throw. */
+    private static byte[] padded(byte[] code) throws IOException {
+        int length = ByteBuffer.wrap(code).getInt(CODE_HEAD - 4);
+        int last = CODE_HEAD + length - 1;
+        if (code[last - 2] == GOTO) {
+            throw new IOException("a method that is out of line ends in a jump");
+        }
+        int nops = Math.max(LONGEST_INLINED + 1 - length, 0);
+        return ByteBuffer.allocate(code.length + nops)
+            .put(code, 0, last)
+            .put(new byte[nops])
+            .put(code, last, code.length - last)
+            .putInt(CODE_HEAD - 4, length + nops)
+            .array();
+    }
+
+    private byte[] take(int size) {
+        byte[] bytes = new byte[size];
+        in.get(bytes);
+        return bytes;
+    }
+
+    Set<String> strings() {
+        Set<String> strings = new HashSet<>();
+        constants.stream()
+            .filter(each -> each.tag == STRING)
+            .forEach(each -> strings.add(constants.get(each.numbers[0]).text));
+        return strings;
+    }
+
+    ClassFile replaceTexts(UnaryOperator<String> replacement) {
+        constants.forEach(constant -> constant.text = replacement.apply(constant.text));
+        return this;
+    }
+
+    /** Fails if a text has over 65,535 bytes. */
+    byte[] bytes() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.write(head);
+        out.writeShort(constants.size());
+        for (Constant constant : constants) {
+            if (constant.tag != 0) {
+                out.write(constant.tag);
+            }
+            if (constant.tag == UTF8) {
+                out.writeUTF(constant.text);
+            }
+            for (int number : constant.numbers) {
+                out.writeShort(number);
+            }
+        }
+        out.write(rest);
+        return bytes.toByteArray();
+    }
+}
