@@ -259,9 +259,9 @@ Test(trace, kinds_that_a_later_runtime_adds_are_passed_over) {
 }
 
 Test(trace, a_newer_format_is_refused_by_name) {
-    put_at(8, 8, 2);
+    put_at(8, 8, 3);
     cr_expect_not(load(16));
-    cr_expect(strstr(error.text, "is in trace format 2, and this prftrace reads up to format 1"), "%s",
+    cr_expect(strstr(error.text, "is in trace format 3, and this prftrace reads up to format 2"), "%s",
               error.text);
 }
 

@@ -64,10 +64,10 @@ public class TraceFileTest {
     @Test
     public void closedBlocksAreReusedAndTheirEventsCountedButAHeldOneStays() {
         Blocks blocks = new Blocks(file);
-        int held = blocks.takeEventBlock(4096);
+        int held = blocks.takeRingBlock(Blocks.EVENT_BLOCK, 4096);
         int taken = 1000;
         for (int i = 0; i < taken; i++) {
-            int block = blocks.takeEventBlock(4096);
+            int block = blocks.takeRingBlock(Blocks.EVENT_BLOCK, 4096);
             assertNotEquals(0, block);
             assertTrue(block >= held + blocks.size(held) && block + blocks.size(block) <= CAPACITY);
             blocks.close(block, block + Blocks.HEADER_SIZE, 1, i + 1);
@@ -81,7 +81,7 @@ public class TraceFileTest {
     public void writersLeaveHalfOfTheFileForTheTables() {
         Blocks blocks = new Blocks(file);
         while (blocks.hasEventRoom()) {
-            assertNotEquals(0, blocks.takeEventBlock(4096));
+            assertNotEquals(0, blocks.takeRingBlock(Blocks.EVENT_BLOCK, 4096));
         }
         int tables = 0;
         while (blocks.takeTableBlock(4096, 4096) != 0) {
