@@ -13,6 +13,7 @@ RULES = """\
 views.Work.request(*),entry,false
 views.Work,work,false
 views.store.Store,store,false
+views.Mix,mix,false
 """
 
 REQUEST = "views.Work.request(int)"
@@ -69,6 +70,11 @@ class Recording:
         ]
 
 
+def folded(run, *arguments):
+    lines = run.prftrace("export", "--format", "folded", *arguments).stdout.splitlines()
+    return {tuple(path.split(";")): int(time) for path, time in (line.rsplit(" ", 1) for line in lines)}
+
+
 def within(value, bounds, tolerance=0.05):
     return bounds[0] * (1 - tolerance) <= value <= bounds[1] * (1 + tolerance)
 
@@ -110,6 +116,13 @@ def record(*scenario, **options):
     return record_in(new_folder(), *scenario, **options)
 
 
+def saved(trace, folder, run="1"):
+    """Puts a WrittenTrace where a run would be."""
+    (folder / "prf-trace" / run).mkdir(parents=True)
+    (folder / "prf-trace" / run / "trace.prf").write_bytes(trace.content())
+    return Recording(folder, {})
+
+
 def requests():
     """Ten requests on main, then five on worker-1, with both clocks."""
     return record("requests", cpu="true")
@@ -118,6 +131,16 @@ def requests():
 def overflowing():
     """Far more calls than the trace has room for, then a sleep."""
     return record("pause", 5, 100_000, size="256k", cpu="true")
+
+
+def muting(**options):
+    """Mix.outer() calls a method that gets muted, which calls one that stays timed."""
+    return record("muting", sample="2ms", **options)
+
+
+def waits(jdk=None):
+    """A sleep, a loop and a read from a socket, while a worker waits for a job."""
+    return record("waits", jdk=jdk or harness.default_jdk())
 
 
 @functools.lru_cache(maxsize=None)

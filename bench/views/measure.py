@@ -13,6 +13,9 @@ BUILD = Path(sys.argv[1]).resolve()
 SOURCE = Path(__file__).resolve().parent
 PRFTRACE = BUILD / "src/cli/prftrace"
 JFR_CALLS = 6_000_000
+EVERY_CALL = "-Dprf.adaptive=false"
+# A period makes a view read the events, and not the paths.
+OF_EVENTS = "--from", "0"
 H2_SCRIPT = """
 create table t(id int primary key, name varchar(40), v int);
 insert into t select x, 'name' || x, mod(x * 7919, 1000) from system_range(1, 10000);
@@ -33,20 +36,21 @@ def instrument(source: object, out: str, rule: str) -> None:
 
 
 def record_walk(name: str, calls: int, depth: int, size: str = "128m", java: object = "java") -> str:
-    run(java, f"-Dprf.dir={name}", f"-Dprf.size={size}", "-cp", "traced", "Walk", calls, depth)
+    run(java, f"-Dprf.dir={name}", f"-Dprf.size={size}", EVERY_CALL, "-cp", "traced", "Walk", calls, depth)
     return name
 
 
 def record_h2() -> str:
     instrument("/usr/share/java/h2.jar", "h2.jar", "org.h2.*")
     Path("script.sql").write_text(H2_SCRIPT)
-    run(*"java -Dprf.dir=h2 -cp h2.jar org.h2.tools.RunScript -url jdbc:h2:mem: -script script.sql".split())
+    arguments = "-Dprf.dir=h2 -cp h2.jar org.h2.tools.RunScript -url jdbc:h2:mem: -script script.sql"
+    run("java", EVERY_CALL, *arguments.split())
     return "h2"
 
 
 def events_and_paths(trace: str) -> tuple[int, int]:
     """What remains in the trace. A call is two events."""
-    rows = run(PRFTRACE, "tree", trace, "--format", "csv").stdout.splitlines()
+    rows = run(PRFTRACE, "tree", trace, *OF_EVENTS, "--no-samples", "--format", "csv").stdout.splitlines()
     column = rows[0].split(",").index("calls")
     return 2 * sum(int(row.split(",")[column]) for row in rows[1:]), len(rows) - 1
 
@@ -73,10 +77,10 @@ def speed() -> None:
         require_full(trace)
         events, paths = events_and_paths(trace)
         print(f"{trace}: {events:,} events, {paths:,} paths")
-        for command in ("report", "tree", "slow", "html"):
-            seconds, megabytes = cost(PRFTRACE, command, trace)
-            rate = f"{events / seconds / 1e6:5.1f} million events a second" if command == "tree" else ""
-            print(f"  {command:7}{seconds:6.3f} s {megabytes:5.1f} MB  {rate}".rstrip())
+        for command in ("report", "tree", "tree --from 0", "slow", "html"):
+            seconds, megabytes = cost(PRFTRACE, *command.split(), trace)
+            rate = f"{events / seconds / 1e6:5.1f} million events a second" if "--from" in command else ""
+            print(f"  {command:14}{seconds:6.3f} s {megabytes:5.1f} MB  {rate}".rstrip())
         page = Path("prf-report.html")
         print(f"  the page has {page.stat().st_size / 1e6:.1f} MB and opens in {open_in_browser(page):.2f} s")
 
@@ -99,21 +103,21 @@ def jfr() -> None:
     counts = int(summary[1]) if summary else 0, events_and_paths(trace)[0] // 2
     if counts != (JFR_CALLS, JFR_CALLS):
         sys.exit(f"the recordings hold {counts} calls, not {JFR_CALLS} each")
-    ours = cost(PRFTRACE, "tree", trace)
+    ours = cost(PRFTRACE, "tree", trace, *OF_EVENTS)
     theirs = cost(tools / "jfr", "view", "method-calls", "walk.jfr")
     print(f"\nThe same {JFR_CALLS:,} calls")
-    print(f"  prftrace tree          {ours.seconds:6.2f} s {ours.megabytes:7.1f} MB")
+    print(f"  prftrace tree --from 0 {ours.seconds:6.2f} s {ours.megabytes:7.1f} MB")
     print(f"  jfr view method-calls  {theirs.seconds:6.2f} s {theirs.megabytes:7.1f} MB")
     print(f"  prftrace is {theirs.seconds / ours.seconds:.0f} times as fast")
 
 
 def memory() -> None:
-    print("\nprftrace tree on the same paths, by prf.size")
+    print("\nprftrace tree --from 0 on the same paths, by prf.size")
     for times in (1, 10):
         trace = record_walk(f"size-{times}", 12_000_000 * times, 3, f"{128 * times}m")
         require_full(trace)
         events, paths = events_and_paths(trace)
-        seconds, megabytes = cost(PRFTRACE, "tree", trace, rounds=1)
+        seconds, megabytes = cost(PRFTRACE, "tree", trace, *OF_EVENTS, rounds=1)
         print(f"  {128 * times:4}m {events:12,} events {paths:4} paths {seconds:5.2f} s {megabytes:4.1f} MB")
 
 

@@ -68,7 +68,7 @@ static SampleSum *sum_of(CallSamples *samples, CallTree *tree, uint32_t node, ui
 void call_samples_note(CallSamples *samples, CallTree *tree, const Thread *thread, const Call *call,
                        bool begins_stack) {
     RunSamples *of_run = &samples->runs[thread->run->index];
-    if (!thread->run->sample_blocks.count) {
+    if (!thread->run->sample_blocks.count || !samples->view->wants_samples) {
         return;
     }
     if (!of_run->has_read_pauses) {

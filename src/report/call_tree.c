@@ -5,11 +5,12 @@ typedef struct Edge {
     uint32_t parent, method, child;
 } Edge;
 
-enum { FIRST_EDGES = 16, MOST_NODES = 100000 };
+/* That is as many paths as a recorder keeps. */
+enum { FIRST_EDGES = 16, MOST_PATHS = 1 << 17 };
 
 void call_tree_init(CallTree *tree, const View *view) {
     *tree = (CallTree){.view = view,
-                       .most_nodes = MOST_NODES,
+                       .room = MOST_PATHS,
                        .edges = memory_zeroed(FIRST_EDGES, sizeof(Edge)),
                        .edge_mask = FIRST_EDGES - 1};
     VEC_PUSH(&tree->nodes, (Node){0});
@@ -49,6 +50,10 @@ static uint32_t add_child(CallTree *tree, uint32_t parent, const Method *method)
             enter_edge(tree, each);
         }
     }
+    if (child == tree->nodes.capacity) { /* Doubling would reserve too much. */
+        tree->nodes.capacity += tree->nodes.capacity / 4 + 1;
+        tree->nodes.items = memory_resize(tree->nodes.items, tree->nodes.capacity, sizeof(Node));
+    }
     uint32_t outer = parent;
     while (outer && tree->nodes.items[outer].method != method) {
         outer = tree->nodes.items[outer].parent;
@@ -69,11 +74,11 @@ uint32_t call_tree_step(CallTree *tree, uint32_t parent, const Method *method) {
     if (caller->method == trace->rest && method != trace->pause) {
         return parent;
     }
-    bool is_full = tree->nodes.count >= tree->most_nodes || caller->depth >= DEEPEST_PATH;
-    if (is_full && method != trace->pause) {
+    if (method != trace->pause && (!tree->room || caller->depth >= DEEPEST_PATH)) {
         method = trace->rest;
         child = call_tree_find(tree, parent, method);
     }
+    tree->room -= method != trace->pause && method != trace->rest;
     return child ? child : add_child(tree, parent, method);
 }
 
@@ -152,7 +157,7 @@ static uint32_t hang(CallTree *tree, uint32_t node, uint32_t frame, bool ends_sa
             kept[count++] = method;
         }
     }
-    while (count) {
+    while (count && (tree->room || call_tree_find(tree, node, kept[count - 1]))) {
         node = call_tree_child(tree, node, kept[--count]);
         tree->nodes.items[node].estimated = true;
     }

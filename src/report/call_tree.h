@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const View *view;
     VEC(Node) nodes;    /* the first stands for the untraced code; its total is that of its children */
-    size_t most_nodes;  /* after which only stand-ins such as "(rest)" are added */
+    size_t room;        /* for further paths; "(rest)" and "(JVM pause)" need none */
     const bool *roots;  /* by method: only calls at or under these count. NULL for all */
     bool all_frames;    /* it keeps the untraced frames between traced ones, and not only the innermost */
     struct Edge *edges; /* from parent and method to child, by open addressing */
@@ -74,6 +74,8 @@ Clocks call_tree_clocks(const CallTree *tree, const Node *node);
 void call_tree_explain_cpu(const CallTree *tree, View *view);
 /* Says what the rows "(rest)" hold, if there are any. */
 void call_tree_explain_rest(const CallTree *tree, View *view);
+/* The time in those rows. */
+uint64_t call_tree_rest_time(const CallTree *tree);
 /* A node as a table row. */
 json_t *call_tree_row(const CallTree *tree, const Node *node);
 

@@ -8,11 +8,22 @@ bool call_tree_is_estimated(const CallTree *tree, const Node *node) {
     return node->estimated || (node->method->muted && tree->view->has_samples);
 }
 
+/* A sample takes a thread that waits for a core for a running one, so it may tell too much CPU time. */
+static uint64_t measured_cpu_above(const CallTree *tree, const Node *node) {
+    for (; node->method && tree->view->measures_cpu; node = &tree->nodes.items[node->parent]) {
+        if (node->cpu.calls && !call_tree_is_estimated(tree, node)) {
+            return node->cpu.calls == node->calls ? node->cpu.total : UINT64_MAX;
+        }
+    }
+    return UINT64_MAX;
+}
+
 Clocks call_tree_clocks(const CallTree *tree, const Node *node) {
     ClockEvidence evidence = {.total = node->total,
                               .measured = call_tree_is_estimated(tree, node) ? NULL : &node->cpu,
                               .charged_waiting = node->charged_waiting,
                               .sampled = &node->sampled,
+                              .most_cpu = measured_cpu_above(tree, node),
                               .listed = view_is_wall_timed(tree->view, node->method)};
     return sampled_clocks(&evidence);
 }
@@ -27,17 +38,19 @@ void call_tree_explain_cpu(const CallTree *tree, View *view) {
     view_explain_cpu(view, calls, cpu_calls);
 }
 
-void call_tree_explain_rest(const CallTree *tree, View *view) {
-    uint64_t calls = 0;
+uint64_t call_tree_rest_time(const CallTree *tree) {
     uint64_t time = 0;
     VEC_EACH(const Node, node, &tree->nodes) {
-        calls += node->method == view->trace->rest ? node->calls : 0;
-        time += node->method == view->trace->rest ? node->self : 0;
+        time += node->method == tree->view->trace->rest ? node->self : 0;
     }
-    if (calls) {
-        view_note(view, "(rest) stands for %s calls whose paths found no room in the tree, with %s of %s",
-                  units_count(calls).text, units_duration(time).text,
-                  units_duration(tree->nodes.items[0].total).text);
+    return time;
+}
+
+void call_tree_explain_rest(const CallTree *tree, View *view) {
+    uint64_t time = call_tree_rest_time(tree);
+    if (time) {
+        view_note(view, "(rest) stands for the calls whose paths found no room in the tree, with %s of %s",
+                  units_duration(time).text, units_duration(tree->nodes.items[0].total).text);
     }
 }
 

@@ -3,8 +3,9 @@
 #include "report/estimate.h"
 
 #include "report/timed_tree.h"
+#include "report/view_samples.h"
 
-enum { MOST_SAMPLED_NODES = 50000 };
+enum { MOST_SAMPLED_NODES = 1 << 17 };
 
 typedef struct {
     uint64_t count, time;
@@ -24,9 +25,10 @@ typedef struct {
     Weight own, through;
     uint64_t explained;
     uint32_t first_frame;
-    /* Where no sample tells the route, time hangs directly under one of the parent's places. */
+    /* Where no sample tells the route, time hangs under one of the parent's places. */
     uint64_t unrouted, children_unrouted, children_placed;
     uint32_t place, last_place;
+    uint32_t precedent; /* the same call from the same node, through methods that were not muted yet */
 } Timed;
 
 typedef struct {
@@ -39,6 +41,7 @@ typedef struct {
     const StackFrame *stack_frames;
     const Samples *samples; /* by stack frame */
     size_t frame_count;
+    bool joins_recorders; /* the source has each recorder's calls under the others' */
     Frame *frames;
     Timed *timed;
     VEC(Place) places;
@@ -76,8 +79,9 @@ static void find_anchors(Estimator *estimator) {
         if (stack_frame->timed) {
             frame->path = call_tree_child(estimator->source, frame->path, stack_frame->method);
             frame->anchor = anchor_of(estimator->source, frame->path);
-        } else if (stack_frame->method == estimator->source->view->trace->rest) {
-            frame->anchor = 0; /* The frames that found no room may have been timed calls. */
+        } else if (stack_frame->method == estimator->source->view->trace->rest ||
+                   (stack_frame->method->is_foreign && estimator->joins_recorders)) {
+            frame->anchor = 0; /* The time may be that of a timed call further down. */
         }
     }
 }
@@ -108,6 +112,22 @@ static void weigh(Estimator *estimator) {
             timed->total - sampled_reach(timed->through.count, timed->through.time, timed->total);
         parent->total += timed->total;
         parent->children_unrouted += timed->unrouted;
+    }
+}
+
+static void find_precedents(Estimator *estimator) {
+    const Node *nodes = estimator->source->nodes.items;
+    const Method *rest = estimator->source->view->trace->rest;
+    for (uint32_t i = 1; i < estimator->source->nodes.count; i++) {
+        for (uint32_t route = nodes[i].parent;
+             route && nodes[route].method->muted && nodes[i].calls && nodes[i].method != rest;
+             route = nodes[route].parent) {
+            Timed *later =
+                &estimator->timed[call_tree_find(estimator->source, nodes[route].parent, nodes[i].method)];
+            if (nodes[i].calls > (later->precedent ? nodes[later->precedent].calls : 0)) {
+                later->precedent = i;
+            }
+        }
     }
 }
 
@@ -162,6 +182,22 @@ static uint32_t next_place(Estimator *estimator, Timed *parent, uint64_t time) {
     return places[parent->place].node;
 }
 
+static uint32_t follow_precedent(Estimator *estimator, uint32_t place, size_t index) {
+    const Node *nodes = estimator->source->nodes.items;
+    const Method *route[DEEPEST_PATH + 1];
+    size_t count = 0;
+    uint32_t precedent = nodes[index].calls ? estimator->timed[index].precedent : 0;
+    for (uint32_t step = precedent ? precedent : (uint32_t)index; step != nodes[index].parent;
+         step = nodes[step].parent) {
+        route[count++] = nodes[step].method;
+    }
+    while (count) {
+        place = call_tree_child(estimator->result, place, route[--count]);
+        estimator->result->nodes.items[place].estimated |= precedent != 0;
+    }
+    return place;
+}
+
 static void find_places(Estimator *estimator, size_t index) {
     const Node *node = &estimator->source->nodes.items[index];
     Timed *timed = &estimator->timed[index];
@@ -175,7 +211,7 @@ static void find_places(Estimator *estimator, size_t index) {
     if (timed->unrouted || !timed->first_frame) {
         uint32_t parent = next_place(estimator, &estimator->timed[node->parent], timed->unrouted);
         VEC_PUSH(&estimator->places,
-                 (Place){call_tree_child(estimator->result, parent, node->method), until + timed->unrouted});
+                 (Place){follow_precedent(estimator, parent, index), until + timed->unrouted});
     }
     timed->last_place = (uint32_t)estimator->places.count - 1;
 }
@@ -209,19 +245,23 @@ static void share_out(Estimator *estimator, size_t index) {
     }
 }
 
-static void explain_by_samples(CallTree *result, CallTree *source, const Samples *samples) {
+static void explain_by_samples(CallTree *result, TimedTree *timed, const Samples *samples) {
+    CallTree *source = &timed->tree;
     const Trace *trace = source->view->trace;
     Estimator estimator = {.source = source,
                            .result = result,
                            .stack_frames = trace->stack_frames.items,
                            .samples = samples,
+                           .joins_recorders = timed->from_events,
                            .frame_count = trace->stack_frames.count,
                            .frames = memory_zeroed(trace->stack_frames.count, sizeof(Frame))};
     find_anchors(&estimator);
     estimator.timed = memory_zeroed(source->nodes.count, sizeof(Timed));
-    result->most_nodes = source->nodes.count + MOST_SAMPLED_NODES;
+    result->room = MOST_SAMPLED_NODES;
     weigh(&estimator);
+    find_precedents(&estimator);
     hang_samples(&estimator);
+    result->room += source->nodes.count;
     VEC_PUSH(&estimator.places, (Place){0}); /* the root's */
     for (size_t i = 1; i < source->nodes.count; i++) {
         find_places(&estimator, i);
@@ -250,8 +290,8 @@ void estimate_build(CallTree *tree, View *view, TreeShape shape) {
         call_tree_init(tree, view);
         tree->roots = shape.roots;
         tree->all_frames = shape.all_frames;
-        Samples *samples = sampled_by_frame(view);
-        explain_by_samples(tree, &timed.tree, samples);
+        Samples *samples = view_samples(view);
+        explain_by_samples(tree, &timed, samples);
         free(samples);
     } else {
         *tree = timed.tree;

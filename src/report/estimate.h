@@ -1,5 +1,5 @@
 /* The best estimate of where the time went: the tree of timed calls, with their self times explained by stack
- * samples. Timed figures stay as they were measured, and a sampled frame hangs only where it was seen. */
+ * samples. Timed figures stay as they were measured, and a frame hangs only where it was seen. */
 #ifndef REPORT_ESTIMATE_H
 #define REPORT_ESTIMATE_H
 

@@ -43,6 +43,7 @@ report = declare_dependency(
       'unfinished.c',
       'units.c',
       'view.c',
+      'view_samples.c',
       'wall_time.c',
     ),
     page_sources,

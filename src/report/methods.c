@@ -152,8 +152,10 @@ void methods_write(View *view, const MethodsOptions *options, Output output) {
     size_t shown = count_within(options->limit, summaries.rows.count);
     for (size_t i = 0; i < shown; i++) {
         json_t *row = make_row(view, options, ranking[i].summary);
-        if (output.format == FORMAT_PAGE && !ranking[i].summary->muted) {
-            row_set_histogram(row, "histogram", &ranking[i].summary->totals.histogram);
+        if (output.format == FORMAT_PAGE) {
+            const Summary *summary = ranking[i].summary;
+            row_set_histogram(row, "histogram",
+                              summary->muted ? &(Histogram){0} : &summary->totals.histogram);
         }
         table_add(&table, row);
     }

@@ -42,15 +42,6 @@ static bool is_idle(const StackFrame *frames, uint32_t frame) {
     return false;
 }
 
-Samples *sampled_by_frame(const View *view) {
-    const Trace *trace = view->trace;
-    Samples *samples = memory_zeroed(trace->stack_frames.count, sizeof *samples);
-    for (size_t i = 0; i < trace->stack_frames.count && !view_is_narrowed(view); i++) {
-        samples[i] = trace->stack_frames.items[i].samples;
-    }
-    return samples;
-}
-
 Sampled sampled_of(const View *view, uint32_t frame, const Samples *samples) {
     const uint64_t *time = samples->time;
     /* A thread that is woken is blocked or ready for a while, and still inside its wait. */
@@ -97,7 +88,8 @@ Clocks sampled_clocks(const ClockEvidence *evidence) {
     if (evidence->measured && evidence->measured->calls) {
         clocks = (Clocks){evidence->measured->total, evidence->measured->waiting, .has_cpu = true};
     } else if (all) {
-        uint64_t waiting = time_share(total, sampled_waiting(sampled), all);
+        uint64_t waiting =
+            time_max(time_share(total, sampled_waiting(sampled), all), time_less(total, evidence->most_cpu));
         clocks = (Clocks){total - waiting, waiting, .has_cpu = true, .cpu_sampled = true};
     }
     uint64_t by_samples = all ? time_share(total, sampled->charged, all) : 0;

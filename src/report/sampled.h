@@ -16,8 +16,6 @@ typedef struct {
     uint64_t charged; /* the waiting that .walltime charges, where no measured time covers it */
 } Sampled;
 
-/* The view's samples, by the stack frame that they ended in. The caller frees them. */
-Samples *sampled_by_frame(const View *view);
 /* For samples that ended in this stack frame. */
 Sampled sampled_of(const View *view, uint32_t frame, const Samples *samples);
 void sampled_add(Sampled *sum, const Sampled *more);
@@ -42,7 +40,8 @@ typedef struct {
     const CpuTime *measured;  /* or NULL */
     uint64_t charged_waiting; /* measured, in wall-timed callees */
     const Sampled *sampled;
-    bool listed; /* it is wall-timed itself */
+    uint64_t most_cpu; /* what a caller's measured CPU time leaves room for */
+    bool listed;       /* it is wall-timed itself */
 } ClockEvidence;
 
 typedef struct {

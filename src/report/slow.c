@@ -211,7 +211,7 @@ static void build_trees(Slow *slow) {
         const LongCall *call = slow->chosen[i].call = &slow->longest.calls.items[i];
         CallTree *tree = &slow->chosen[i].tree;
         call_tree_init(tree, slow->view);
-        tree->most_nodes = time_min(tree->most_nodes, time_max(MOST_NODES / count, FEWEST_NODES_EACH));
+        tree->room = time_min(tree->room, time_max(MOST_NODES / count, FEWEST_NODES_EACH));
         call_tree_child(tree, 0, call->method);
         call_samples_expect(&slow->samples, call->thread.run, call->start);
         slow->by_start[i] = slow->by_request[i] = &slow->chosen[i];

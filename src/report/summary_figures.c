@@ -35,8 +35,12 @@ static Figure call_figure(const Summary *summary, Metric metric) {
 
 Clocks summary_clocks(const Summary *summary) {
     bool is_timed = !summary->total_samples && !(summary->muted && summary->sampled.samples.count);
-    ClockEvidence evidence = {summary->totals.total, is_timed ? &summary->totals.cpu : NULL,
-                              summary->charged_waiting, &summary->sampled, summary->listed};
+    ClockEvidence evidence = {summary->totals.total,
+                              is_timed ? &summary->totals.cpu : NULL,
+                              summary->charged_waiting,
+                              &summary->sampled,
+                              UINT64_MAX,
+                              summary->listed};
     Clocks clocks = summary->total_unknown ? (Clocks){0} : sampled_clocks(&evidence);
     clocks.has_charged = clocks.has_charged && (summary->listed || !summary->charged_unknown);
     return clocks;

@@ -2,6 +2,8 @@
  * leaves far less time without a sample than the tree does, where each path has only its own. */
 #include "report/summary_samples.h"
 
+#include "report/view_samples.h"
+
 typedef struct {
     uint64_t count, sampled; /* of the samples that interrupted it */
     uint64_t reach;          /* the self time that they explain */
@@ -93,7 +95,7 @@ static void add_to_self(Adder *adder, uint32_t frame, const Sampled *sampled, ui
     }
 }
 
-void summary_samples_add(Summary *methods, const size_t *row_of, const View *view) {
+void summary_samples_add(Summary *methods, const size_t *row_of, View *view) {
     const Trace *trace = view->trace;
     Adder adder = {view,
                    trace->stack_frames.items,
@@ -102,7 +104,7 @@ void summary_samples_add(Summary *methods, const size_t *row_of, const View *vie
                    memory_zeroed(trace->methods.count, sizeof(Pool)),
                    memory_zeroed(trace->methods.count, sizeof(Visit)),
                    {0}};
-    Samples *samples = sampled_by_frame(view);
+    Samples *samples = view_samples(view);
     for (uint32_t i = 1; i < trace->stack_frames.count; i++) {
         const Method *timed = samples[i].count ? interrupted(&adder, i) : NULL;
         if (timed) {

@@ -7,6 +7,6 @@
 
 /* Both arrays are by method. `row_of` has numbers below the count of methods, and a stack adds to a row's
  * total only once. */
-void summary_samples_add(Summary *methods, const size_t *row_of, const View *view);
+void summary_samples_add(Summary *methods, const size_t *row_of, View *view);
 
 #endif

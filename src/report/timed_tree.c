@@ -1,12 +1,24 @@
 #include "report/timed_tree.h"
 
+#include "report/call_samples.h"
 #include "report/overhead.h"
 
 typedef struct {
     CallTree *tree;
     const Consumer *observer;
-    uint64_t calls; /* of those that the runtime's totals hold */
+    uint64_t calls;      /* of those that the runtime's totals hold */
+    CallSamples *pauses; /* or NULL, where the paths tell them */
 } Counter;
+
+enum { SHORTEST_PAUSED_CALL = 100000 };
+
+static void note_pauses(const Counter *counter, const Thread *thread, const Call *call) {
+    const View *view = counter->tree->view;
+    Call in_period[] = {call[-1], *call};
+    in_period[1].since = time_max(call->since, view->from);
+    in_period[1].end = view->to ? time_min(call->end, view->to) : call->end;
+    call_samples_note(counter->pauses, counter->tree, thread, &in_period[1], false);
+}
 
 static void enter(void *context, const Thread *thread, Call *call) {
     const Counter *counter = context;
@@ -20,6 +32,9 @@ static void leave(void *context, const Thread *thread, Call *call) {
     Counter *counter = context;
     counter->calls += call->outcome != CALL_UNCOUNTED && !call->untallied;
     call_tree_leave(counter->tree, thread, call);
+    if (counter->pauses && call->mark && call->total >= SHORTEST_PAUSED_CALL) {
+        note_pauses(counter, thread, call);
+    }
     if (counter->observer) {
         counter->observer->leave(counter->observer->context, thread, call);
     }
@@ -27,10 +42,13 @@ static void leave(void *context, const Thread *thread, Call *call) {
 
 /* Returns whether the events hold every timed call. */
 static bool add_events(CallTree *tree, View *view, const Consumer *observer) {
-    Counter counter = {tree, observer, 0};
+    CallSamples pauses;
+    call_samples_init(&pauses, view);
+    Counter counter = {tree, observer, 0, view_is_narrowed(view) ? &pauses : NULL};
     Scope scope = view_scope(view);
     view->replayed =
         replay(view->trace, &scope, &(Consumer){.enter = enter, .leave = leave, .context = &counter});
+    call_samples_finish(&pauses);
     uint64_t calls = 0;
     VEC_EACH(Method *const, method, &view->trace->methods) {
         calls += (*method)->muted ? (*method)->totals.timed : (*method)->totals.calls;
@@ -43,13 +61,12 @@ static bool add_events(CallTree *tree, View *view, const Consumer *observer) {
     return !view_events_dropped(view) && (counter.calls == calls || (live && !view->replayed.hidden_time));
 }
 
-/* A recorder does not see another's calls, and the runtime has less room for paths than we have. */
-static bool events_may_be_better(const View *view) {
-    bool is_capped = false;
-    VEC_EACH(const Path, path, &view->trace->paths) {
-        is_capped = is_capped || path->rest_calls;
+static uint64_t rest_of_paths(const Trace *trace) {
+    uint64_t time = 0;
+    VEC_EACH(const Path, path, &trace->paths) {
+        time += path->rest_self;
     }
-    return !view_events_dropped(view) && (is_capped || view_has_several_recorders(view));
+    return time;
 }
 
 static void add_figures(Node *node, uint64_t calls, uint64_t self) {
@@ -167,7 +184,8 @@ static void assign_costs(const CallTree *tree, Deduction *deductions) {
 static void deduct(CallTree *tree, const uint64_t *first_costs, Deduction *deductions) {
     for (size_t i = 1; i < tree->nodes.count; i++) {
         Node *node = &tree->nodes.items[i];
-        uint64_t cost = time_min(deductions[i].self + first_costs[i], node->self);
+        /* A call keeps a nanosecond, so that no method vanishes from a flame graph. */
+        uint64_t cost = time_min(deductions[i].self + first_costs[i], time_less(node->self, node->calls));
         uint64_t probes = time_share(time_min(deductions[i].self, cost), node->cpu.calls, node->calls);
         uint64_t covered = node->cpu.calls == node->calls ? cost : probes;
         uint64_t waiting = time_min(covered - time_min(probes, node->cpu.self), node->cpu.waiting_self);
@@ -211,10 +229,15 @@ void timed_tree_build(TimedTree *timed, View *view, const bool *roots, const Con
     CallTree *tree = &timed->tree;
     bool is_narrowed = view_is_narrowed(view);
     bool needs_events = is_narrowed || !view_has_paths(view);
-    if (needs_events || events_may_be_better(view)) {
+    /* A recorder does not see another's calls, and with a small heap or trace it has little room for paths.
+     */
+    bool has_several_recorders = view_has_several_recorders(view);
+    uint64_t rest = rest_of_paths(trace);
+    if (needs_events || (!view_events_dropped(view) && (has_several_recorders || rest))) {
         start_over(tree, view, roots);
         timed->is_complete = add_events(tree, view, observer);
-        timed->from_events = needs_events || timed->is_complete;
+        bool is_better = has_several_recorders || observer || call_tree_rest_time(tree) < rest;
+        timed->from_events = needs_events || (timed->is_complete && is_better);
     }
     uint32_t *node_of = memory_zeroed(trace->paths.count + 1, sizeof *node_of);
     if (!timed->from_events) {

@@ -18,7 +18,8 @@ typedef struct {
     bool is_complete;      /* it has every call of the view, if only in "(rest)" */
 } TimedTree;
 
-/* `roots` is as in CallTree. `observer` may be NULL; it has seen the same calls if the tree is from events.
+/* `roots` is as in CallTree. `observer` may be NULL; it has seen the same calls if the tree is from events,
+ * and as it misses none for lack of room, it is a reason to prefer them.
  */
 void timed_tree_build(TimedTree *timed, View *view, const bool *roots, const Consumer *observer);
 void timed_tree_finish(TimedTree *timed);

@@ -278,9 +278,10 @@ static void explain_full_budgets(View *view) {
 void view_explain_unfinished(View *view) {
     VEC_EACH(Run *const, run, &view->trace->runs) {
         if (!(*run)->live) {
-            view_note(view,
-                      "in a run that has ended, time stops at its last event, so an unfinished call may "
-                      "have gone on for longer");
+            view_note(
+                view,
+                "in a run that has ended, time stops at its last event or sample, so an unfinished call may "
+                "have gone on for longer");
         }
     }
 }

@@ -68,7 +68,7 @@ static uint32_t find_or_add(Trace *trace, uint32_t parent, const Method *method,
     if (branch) {
         return branch->index;
     }
-    branch = ARENA_NEW(&trace->arena, Branch, 1);
+    branch = ARENA_NEW(&trace->branch_arena, Branch, 1);
     branch->key = wanted.key;
     HASH_ADD(hh, trace->branches, key, sizeof branch->key, branch);
     if (role == AS_PATH) {
@@ -171,6 +171,11 @@ bool paths_merge(Trace *trace, Run *run, PathRecords *records) {
         paths.sound = paths.sound && path;
         add_figures(&paths, path ? path->index : add_node(&paths, 0, trace->unknown, true), &words);
     }
+    VEC_EACH(const PathRecord, path, &records->paths) {
+        if (run->recorders > 1 && path->index) {
+            trace_frame_of(trace, trace->paths.items[path->index].method)->is_foreign = true;
+        }
+    }
     VEC_EACH(const PathRecord, frame, &records->stack_frames) {
         VEC_PUSH(&run->stack_frame_ids, (StackFrameId){frame->id, frame->index});
     }
@@ -187,8 +192,13 @@ uint32_t run_stack_frame(const Run *run, uint32_t id) {
     return found ? found->index : 0;
 }
 
-void paths_finish(Trace *trace) {
+void paths_settle(Trace *trace) {
     HASH_CLEAR(hh, trace->branches);
+    arena_finish(&trace->branch_arena);
+}
+
+void paths_finish(Trace *trace) {
+    paths_settle(trace);
     VEC_FINISH(&trace->paths);
     VEC_FINISH(&trace->stack_frames);
 }

@@ -44,6 +44,8 @@ typedef struct {
 void paths_note_record(PathRecords *records, unsigned kind, uint32_t key, Cursor *record);
 /* Adds the records to the trace's trees, and frees them. False if a node's parent is lost. */
 bool paths_merge(Trace *trace, Run *run, PathRecords *records);
+/* Frees what only the merging of further runs needs. */
+void paths_settle(Trace *trace);
 void paths_finish(Trace *trace);
 
 /* The index of a run's stack frame, or 0 if it has none with this ID. */

@@ -3,6 +3,7 @@
 #include "trace/header.h"
 #include "trace/kept_calls.h"
 #include "trace/record.h"
+#include "trace/sample_blocks.h"
 #include "trace/tables.h"
 
 #include <fcntl.h>
@@ -182,6 +183,11 @@ static void scan_ended(Scan *scan, const TraceHeader *header) {
     run->blocks_damaged = time_less(header->blocks, scan->blocks_found);
 }
 
+/* A call that was killed while it waited has no event for that time, but it has samples. */
+static void extend_to_sample(void *run, const Sample *sample) {
+    ((Run *)run)->end = time_max(((Run *)run)->end, sample->time);
+}
+
 bool trace_add_run(Trace *trace, const char *path, Error *error) {
     TraceHeader header;
     int descriptor = trace_header_open(path, O_RDONLY, &header, error);
@@ -219,6 +225,7 @@ bool trace_add_run(Trace *trace, const char *path, Error *error) {
         tables_load(trace, run, scan.tables.items, scan.tables.count,
                     FEWEST_KEY_IDS + scan.length / SMALLEST_KEY);
         kept_calls_settle(run);
+        sample_blocks_visit(trace, run, run->end, UINT64_MAX, extend_to_sample, run);
     } else {
         VEC_FINISH(&run->blocks);
         VEC_FINISH(&run->sample_blocks);

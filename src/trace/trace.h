@@ -24,6 +24,7 @@ typedef struct {
     const char *text; /* of a layer: the endpoint, SQL, class or name; otherwise empty */
     Totals totals;    /* of its finished calls */
     bool is_frame;    /* it was only seen in samples, which tell no descriptor */
+    bool is_foreign;  /* a frame of a method that another recorder timed */
     bool muted;       /* in some run; its times are only those of the calls that were timed */
     bool uncounted;   /* it was muted without being counted, so its calls and errors are lower bounds */
 } Method;
@@ -101,6 +102,7 @@ typedef struct {
     Arena arena;
     struct Name *names;
     struct Branch *branches;
+    Arena branch_arena;
 } Trace;
 
 void trace_init(Trace *trace);

@@ -168,7 +168,19 @@ def test_io_stands_for_the_default_wall_time_list(classes, tmp_path):
     default_jdk().java("-Dprf.cpu=true", "-cp", "out", "l.Io", cwd=tmp_path)
     rows = report(tmp_path, "--id", "io")
     assert rows and all(row["charged_ns"] == row["total_ns"] for row in rows.values())
+    (tmp_path / "list").write_text("java.io.RandomAccessFile read ()I")
+    assert report(tmp_path, "--id", "io", "--walltime", "list") == rows
     prftrace("report", "--id", "stdio", status=1, cwd=tmp_path)  # level B
+
+
+def test_queries_get_wall_time_under_any_list_but_an_empty_one(classes, tmp_path):
+    prfinstrument(classes, "out", "--layers", "jdbc", cwd=tmp_path)
+    default_jdk().java("-Dprf.cpu=true", "-cp", class_path("out", *DATABASE, *TOMCAT), "l.Jdbc", cwd=tmp_path)
+    for content, same_as in ("a.B c *", "total_ns"), ("", "cpu_ns"):
+        (tmp_path / "list").write_text(content)
+        rows = report(tmp_path, "--id", "jdbc", "--walltime", "list").values()
+        assert any(row["waiting_ns"] for row in rows)
+        assert all(row["charged_ns"] == row[same_as] for row in rows)
 
 
 def test_jndi(classes, tmp_path):

@@ -5,7 +5,7 @@ import decimal
 import json
 
 import pytest
-from recordings import COMPUTE, CPU, FETCH, REQUEST, overflowing, record, requests, within
+from recordings import COMPUTE, CPU, FETCH, REQUEST, folded, overflowing, record, requests, within
 
 
 def exported(run, *arguments):
@@ -29,11 +29,6 @@ def self_times(events):
         times[tuple(dict.fromkeys((*path, event["name"])))] += event["dur"] * 1000
         stack.append({**event, "end": event["ts"] + event["dur"]})
     return times
-
-
-def folded(run, *arguments):
-    lines = run.prftrace("export", "--format", "folded", *arguments).stdout.splitlines()
-    return {tuple(path.split(";")): int(time) for path, time in (line.rsplit(" ", 1) for line in lines)}
 
 
 def test_folded_has_the_self_time_of_each_path():

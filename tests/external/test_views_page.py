@@ -1,5 +1,6 @@
 """The page of prftrace html, in Chromium."""
 
+import itertools
 import re
 
 import harness
@@ -8,8 +9,9 @@ import pytest
 from browser import chromium, complaints, find, find_all, press
 from layers import build_store, visit_store
 from recordings import CHECK, COMPUTE, DESCEND, FETCH, GUARD, LINE, RELAY, REQUEST
-from recordings import Recording, hostile, overflowing, record, requests
+from recordings import Recording, hostile, muting, overflowing, record, requests, saved
 from selenium.webdriver import Keys
+from written_trace import MS, PATH, WrittenTrace
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +64,9 @@ def test_tables_say_what_the_terminal_says_and_nothing_is_fetched(show):
         titles, *lines = (
             re.split(r"  +", line.strip()) for line in requests().prftrace(command).stdout.splitlines()
         )
-        shown = [[row[title].replace("µ", "u") for title in titles] for row in rows(page, table)]
+        shown = [
+            [row[title].replace("µ", "u").replace("–", "-") for title in titles] for row in rows(page, table)
+        ]
         assert shown == lines
     assert page.execute_script("return performance.getEntriesByType('resource').length") == 0
 
@@ -89,10 +93,9 @@ def test_a_click_zooms_and_reset_returns(show):
 
 
 def test_the_flame_graph_by_keyboard_alone(show):
-    page = show(requests(), "--method", "request")
-    callees = [
-        row["method"] for row in requests().json("tree", "-m", "request")["nodes"] if row["depth"] == 1
-    ]
+    page = show(requests(), "--method", "request", "--no-samples")
+    nodes = requests().json("tree", "-m", "request", "--no-samples")["nodes"]
+    callees = [row["method"] for row in nodes if row["depth"] == 1]
     for _ in range(12):
         if page.switch_to.active_element != find(page, "#flame .chart"):
             press(page, Keys.TAB)
@@ -115,7 +118,7 @@ def test_search_marks_frames_filters_tables_and_counts_a_recursion_once(show):
     page = show(requests())
     press(page, "/", "DESCEND")
     percent = next(row["percent"] for row in requests().json("tree")["nodes"] if row["method"] == DESCEND)
-    found = re.fullmatch(r"5 paths, (.*)% of the time", find(page, "#flame .found").text)
+    found = re.fullmatch(r"1 path, (.*)% of the time", find(page, "#flame .found").text)
     assert float(found[1]) == pytest.approx(percent, abs=0.06)
     assert {frame.get_attribute("aria-label") for frame in find_all(page, ".match")} == {"Work.descend"}
     assert find(page, "#timeline .found").text == "75 calls"
@@ -126,7 +129,7 @@ def test_search_marks_frames_filters_tables_and_counts_a_recursion_once(show):
 
 
 def test_a_table_sorts_by_keyboard_and_opens_a_histogram(show):
-    page = show(requests())
+    page = show(requests(), "--no-samples")
     title_button(page, "methods", "CALLS").send_keys(Keys.ENTER)
     assert [int(row["CALLS"]) for row in rows(page, "methods")] == [315, 75, *[15] * 7, 1]
     assert rows(page, "methods")[0]["METHOD"] == LINE
@@ -208,22 +211,42 @@ def test_cpu_time_that_the_jvm_does_not_give_is_not_zero(show):
     jdk = harness.all_jdks()[-1]
     if jdk.version < 21:
         pytest.skip("needs virtual threads")
-    page = show(record("virtual", cpu="true", jdk=jdk), "--method", "fetch")
+    page = show(record("virtual", cpu="true", sample="off", jdk=jdk), "--method", "fetch")
     find(page, "#flame .chart").send_keys(Keys.DOWN)
     assert "CPU not recorded" in details(page, "flame")[1] and rows(page, "methods")[0]["CPU"] == "–"
     find(page, "#flame option[value=cpu]").click()
     assert details(page, "flame")[1] == "CPU time not recorded"
 
 
-def test_very_many_paths_and_a_very_deep_stack(show, tmp_path):
-    page = show(record("scatter"))
-    assert (tmp_path / "page.html").stat().st_size < 4_000_000
+def test_very_many_calls_and_paths_and_a_very_deep_stack(show, tmp_path):
+    assert "20,000 longest of 131,072 calls" in find(show(record("scatter")), "#timeline").text
+    trace = WrittenTrace()
+    for names in itertools.product(range(40), repeat=3):
+        trace.calls(" ".join(map("".join, zip("abc", map(str, names)))), 1, 1000 + sum(names))
+    for depth in range(2000):
+        node = 1_000_000 + depth
+        trace.record(
+            PATH, trace.key(f"deep{depth}"), node | (node - 1 if depth else 1) << 32, 1, MS, *[0] * 7
+        )
+    run = saved(trace, tmp_path)
+    page = show(run)
+    assert (tmp_path / "page.html").stat().st_size < 5_000_000
     assert "are not drawn" in find(page, "#flame").text
-    assert "20,000 longest of 131,072 calls" in find(page, "#timeline").text
-    page = show(record("dive", 20_000), "--method", "dive")
-    page.execute_script("arguments[0].scrollTop = 200000", find(page, "#flame .chart"))
+    page = show(run, "--method", "deep0")
+    page.execute_script("arguments[0].scrollTop = 20000", find(page, "#flame .chart"))
     page.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
-    assert find(page, "#flame .frame").get_attribute("aria-level") == "10001"
+    assert find(page, "#flame .frame").get_attribute("aria-level") == "1001"
+
+
+def test_sampled_frames_and_lower_bounds_are_marked(show):
+    page = show(muting(), "--method", "Mix")
+    (hot,) = [row for row in rows(page, "methods") if row["METHOD"] == "views.Mix.hot(int)"]
+    assert (hot["TOTAL"][0], hot["CALLS"][0], hot["MEAN"], hot["LATENCY"]) == ("~", "≥", "–", "")
+    assert frames(page, "flame", "Mix.outer")[0].text == "Mix.outer"
+    frame = frames(page, "flame", "Mix.hot")[0]
+    assert frame.text == "~Mix.hot" and "sampled" in frame.get_attribute("class")
+    frame.click()
+    assert re.search(r"total ~.* ≥[\d,]+ calls", details(page, "flame")[1])
 
 
 def test_requests_and_their_sql(driver, tmp_path):

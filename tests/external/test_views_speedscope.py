@@ -54,6 +54,7 @@ def sandwich_view(speedscope, path):
     ids=["whole", "dropped", "unfinished"],
 )
 def test_speedscope_arrives_at_our_times(speedscope, tmp_path, kind, run, arguments):
+    arguments = (*arguments, "--no-samples", "--from", "0")
     path = tmp_path / ("trace.json" if kind == "chrome" else "trace.folded")
     run().prftrace("export", "--format", kind, "-o", path, *arguments)
     shown = {}
@@ -63,10 +64,12 @@ def test_speedscope_arrives_at_our_times(speedscope, tmp_path, kind, run, argume
             sum(pair) for pair in zip(times, shown.get(name.split(" {")[0], (0, 0)))
         ]
     nodes = run().json("tree", *arguments)["nodes"]
+    # The timeline has the probes' cost in it.
+    slack = 10 + (kind == "chrome") * run().json("report")["overhead"]["probes_ns"]
     assert set(shown) == {row["method"] for row in nodes}
     for method, (total, self) in shown.items():
         rows = [row for row in nodes if row["method"] == method]
-        assert self == pytest.approx(sum(row["self_ns"] for row in rows), rel=0.01, abs=10)
+        assert self == pytest.approx(sum(row["self_ns"] for row in rows), rel=0.01, abs=slack)
         if len(rows) == 1:
-            assert total == pytest.approx(rows[0]["total_ns"], rel=0.01, abs=10)
+            assert total == pytest.approx(rows[0]["total_ns"], rel=0.01, abs=slack)
     assert [line for line in complaints(speedscope[0]) if "ts=" in line or "Tried to end" in line] == []

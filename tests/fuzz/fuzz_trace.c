@@ -1,6 +1,9 @@
-/* Opens the input as a trace, and replays it in each way that a view can ask for. */
+/* Opens the input as a trace, replays it in each way that a view can ask for, and builds its trees. */
 #include "fuzz.h"
-#include "trace/replay.h"
+#include "report/export.h"
+#include "report/methods.h"
+#include "report/tree.h"
+#include "report/wall_time.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -38,6 +41,22 @@ static void replay_every_way(const Trace *trace) {
     }
 }
 
+static void write_views(const Trace *trace, bool narrowed) {
+    static FILE *sink;
+    sink = sink ? sink : fopen("/dev/null", "w");
+    View view;
+    view_init(&view, trace, true);
+    wall_time_apply_default(&view);
+    view.thread = narrowed ? "*a*" : NULL;
+    Output output = {sink, FORMAT_TEXT};
+    methods_write(&view, &(MethodsOptions){.grouping = narrowed ? GROUP_METHOD : GROUP_CLASS}, output);
+    export_folded(&view, sink);
+    view_select(&view, narrowed ? "*m*" : "*", NULL);
+    tree_write(&view, false, (Pruning){.percent = 0.1}, output);
+    tree_write(&view, true, (Pruning){0}, output);
+    view_finish(&view);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static FILE *file;
     file = file ? file : tmpfile();
@@ -50,6 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     trace_init(&trace);
     if (trace_add_run(&trace, path, &error)) {
         replay_every_way(&trace);
+        write_views(&trace, size % 2);
     }
     /* A key's checksum keeps most changed descriptions from getting this far. */
     trace_method(&trace, span_from((Span){data, size}, size > 64 ? size - 64 : 0));

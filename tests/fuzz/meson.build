@@ -3,7 +3,7 @@ fuzz_targets = {
   'class': [rewrite],
   'jimage': [archive],
   'rules': [cfg],
-  'trace': [trace],
+  'trace': [report],
 }
 foreach name, dependencies : fuzz_targets
   executable(

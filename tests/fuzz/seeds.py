@@ -8,6 +8,9 @@ import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests"))
+
+from written_trace import MS, WrittenTrace  # noqa: E402
 
 
 def classes():
@@ -56,6 +59,13 @@ def archives():
 
 
 def traces():
+    trace = WrittenTrace(call_cost=100, inner_cost=40)
+    trace.mute("m")
+    for path in "p", "p t", "p m", "p m t", "p t p":
+        trace.calls(path, 10, 20 * MS, rest=(1, MS), paused=MS, first_cost=1000)
+    for stack in "p t", "p ~m j.List.forEach t", "p ~m java.lang.Object.wait", "~m", "p lost":
+        trace.sampled(stack, 3)
+    yield trace.content().rstrip(b"\0") + bytes(64)
     for path in (ROOT / "tests/fixtures").rglob("trace.prf"):
         content = path.read_bytes().rstrip(b"\0") + bytes(8)
         yield content

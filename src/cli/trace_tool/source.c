@@ -4,6 +4,7 @@
 #include "cli/message.h"
 #include "report/units.h"
 #include "report/wall_time.h"
+#include "trace/paths.h"
 
 #include <inttypes.h>
 
@@ -149,6 +150,7 @@ int source_open(Source *source, const char *path, const Selection *selection) {
     if (!loaded) {
         return STATUS_FAILED;
     }
+    paths_settle(&source->trace);
     View *view = &source->view;
     view_init(view, &source->trace, !selection->no_samples);
     if (source->runs_skipped) {

@@ -36,11 +36,18 @@ function flameFrames(data, clock) {
         path[depth] = addFrame(path[depth - 1], members);
         frames.push(path[depth]);
     }
-    // A caller may lack a clock that its callees have: an unfinished call has no CPU time.
+    // A caller may lack a clock that its callees have: an unfinished call has no CPU time. And where a clock
+    // was measured, what samples tell of it further down has to fit in.
+    const sum = (frame, key) => frame.children.reduce((total, child) => total + child[key], 0);
     for (const frame of frames.slice().reverse()) {
-        frame.size = Math.max(frame[clock] || 0, frame.children.reduce((sum, child) => sum + child.size, 0));
+        const isMeasured = typeof frame[clock] === 'number' && (clock === 'total' || !frame.cpuMark);
+        frame.measured = Math.max(isMeasured ? frame[clock] : 0, sum(frame, 'measured'));
+        frame.size = isMeasured ? frame.measured : Math.max(frame[clock] || 0, sum(frame, 'size'));
     }
     for (const frame of frames) {
+        const measured = sum(frame, 'measured');
+        const scale = Math.min(1, (frame.size - measured) / (sum(frame, 'size') - measured || 1));
+        frame.children.forEach(child => child.size = child.measured + (child.size - child.measured) * scale);
         let start = frame.start;
         frame.children = frame.children.filter(child => child.size > 0).sort((a, b) => b.size - a.size);
         frame.children.forEach((child, place) => {

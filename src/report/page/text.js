@@ -47,9 +47,11 @@ function percent(part, whole) {
     return `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
 }
 
-// The package with its dot, Class.method, the parameters, and a layer's text, such as SQL.
+// The package with its dot, Class.method, the parameters, and a layer's text, such as SQL. A sampled
+// frame has only the first two.
 function methodParts(name) {
-    const parts = /^([^\s(]*\.)?([^\s(.]+\.[^(.]+)(\([^)]*\))(.*)$/s.exec(name);
+    const parts = /^([^\s(]*\.)?([^\s(.]+\.[^(.]+)(\([^)]*\))(.*)$/s.exec(name) ||
+        /^([^\s(]*\.)([^\s(.]+\.[^\s(.]+)()()$/.exec(name);
     return parts ? [parts[1] || '', ...parts.slice(2)] : ['', name, '', ''];
 }
 

@@ -29,7 +29,17 @@ public final class Main {
             finish(new Thread(null, () -> Work.dive(Integer.parseInt(arguments[1])), "diver", 64 << 20));
             break;
         case "scatter":
-            Work.left(17);
+            Work.left(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 17);
+            break;
+        case "muting":
+            Work.repeat(600_000); // These use up the calls that are always timed.
+            Mix.outer();
+            break;
+        case "waits":
+            Mix.waits();
+            break;
+        case "collections":
+            Mix.collections();
             break;
         case "virtual":
             Runnable task = () -> Work.pause(5, 1);

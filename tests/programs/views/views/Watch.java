@@ -2,11 +2,15 @@ package views;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 
 /** The program's own reading of both clocks. It is never traced. */
 public final class Watch {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     private static final StringBuffer READINGS = new StringBuffer();
+
+    private static int sink;
 
     private final long cpu = THREADS.getCurrentThreadCpuTime();
     private final long wall = System.nanoTime();
@@ -22,6 +26,37 @@ public final class Watch {
         while (THREADS.getCurrentThreadCpuTime() < end) {
             continue;
         }
+    }
+
+    static void spin(long nanoseconds) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < nanoseconds;) {
+            continue;
+        }
+    }
+
+    /** About a microsecond. A sample can stop a thread in this loop, as the JIT cannot count its rounds. */
+    static void work(int seed) {
+        int random = seed;
+        do {
+            random = random * 1664525 + 1013904223;
+        } while (random >>> 22 != 0);
+        sink = random;
+    }
+
+    static Thread start(String name, Callable<?> task) {
+        Thread thread = new Thread(new FutureTask<>(task), name);
+        thread.start();
+        return thread;
+    }
+
+    static Callable<?> closing(AutoCloseable resource, Phase after) {
+        return () -> {
+            while (after.lasts()) {
+                sleep(20);
+            }
+            resource.close();
+            return null;
+        };
     }
 
     public static void sleep(long milliseconds) {
