@@ -7,10 +7,12 @@ import zlib
 MS = 1_000_000
 SALT, BLOCK, ROOT = 0x5A17, 1 << 16, 1
 PATH, TALLY, STACK_FRAME = 8, 9, 10
+RUNNING, WAITING = 0, 3
 
 
 class WrittenTrace:
-    """A path or stack is names with spaces between. In a stack, ~m is not timed, and a.B.c is untraced."""
+    """A path or stack is names with spaces between. In a stack, ~m is not timed, and a.B.c is untraced.
+    /x is a request."""
 
     def __init__(self, call_cost=0, inner_cost=0):
         self.costs = call_cost, inner_cost
@@ -26,6 +28,7 @@ class WrittenTrace:
         if name not in self.keys:
             key = self.keys[name] = len(self.keys) + 2
             kind, text = (7, name) if "." in name else (1, f"A,ae00,ID,p/A.{name}.()V")
+            text = f"A,8000:8001:r,web,\n\n{name}" if name.startswith("/") else text
             checked = struct.pack("<HHq", kind, len(text), -1) + text.encode()
             self.record(1, key, text=struct.pack("<I", zlib.crc32(checked) ^ key) + checked)
         return self.keys[name]
@@ -44,8 +47,9 @@ class WrittenTrace:
             self.record(2, self.key(name), self_time + rest[1], *[0] * 12)
         self.record(2, self.key(method), 0, 0, self_time, 0, 0, 0, 0, calls, *[0] * 5)
 
-    def sampled(self, stack, count, weight=10 * MS):
-        self.samples[self.node(STACK_FRAME, stack)] = [count, count * weight, 0, 0, 0, 0]
+    def sampled(self, stack, count, state=RUNNING):
+        figures = self.samples[self.node(STACK_FRAME, stack)]
+        figures[0], figures[1 + state] = count, count * 10 * MS
 
     def mute(self, method):
         self.record(7, self.key(method), 0, 1)

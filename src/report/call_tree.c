@@ -51,7 +51,7 @@ static uint32_t add_child(CallTree *tree, uint32_t parent, const Method *method)
         }
     }
     if (child == tree->nodes.capacity) { /* Doubling would reserve too much. */
-        tree->nodes.capacity += tree->nodes.capacity / 4 + 1;
+        tree->nodes.capacity += tree->nodes.capacity / 16 + 1;
         tree->nodes.items = memory_resize(tree->nodes.items, tree->nodes.capacity, sizeof(Node));
     }
     uint32_t outer = parent;

@@ -29,6 +29,7 @@ typedef struct {
     size_t room;        /* for further paths; "(rest)" and "(JVM pause)" need none */
     const bool *roots;  /* by method: only calls at or under these count. NULL for all */
     bool all_frames;    /* it keeps the untraced frames between traced ones, and not only the innermost */
+    bool is_inverted;   /* children are callers, and a node's figures are those of its root's method */
     struct Edge *edges; /* from parent and method to child, by open addressing */
     size_t edge_mask;
 } CallTree;

@@ -4,8 +4,16 @@
 #include "report/table.h"
 #include "report/units.h"
 
+/* The method that the node's figures are about. */
+static const Method *subject_of(const CallTree *tree, const Node *node) {
+    while (tree->is_inverted && node->parent) {
+        node = &tree->nodes.items[node->parent];
+    }
+    return node->method;
+}
+
 bool call_tree_is_estimated(const CallTree *tree, const Node *node) {
-    return node->estimated || (node->method->muted && tree->view->has_samples);
+    return node->estimated || (subject_of(tree, node)->muted && tree->view->has_samples);
 }
 
 /* A sample takes a thread that waits for a core for a running one, so it may tell too much CPU time. */
@@ -55,7 +63,7 @@ void call_tree_explain_rest(const CallTree *tree, View *view) {
 }
 
 static void set_evidence(json_t *row, const CallTree *tree, const Node *node) {
-    const Method *method = node->method;
+    const Method *method = subject_of(tree, node);
     bool estimated = call_tree_is_estimated(tree, node);
     row_set_evidence(row, evidence_of(tree->view, method, estimated, node->calls), &node->sampled);
     if (node->self_estimated) {
@@ -84,7 +92,7 @@ json_t *call_tree_row(const CallTree *tree, const Node *node) {
     row_set_if_known(row, "errors", is_counted || !node->estimated, node->errors);
     row_set_number(row, "unfinished", node->unfinished);
     row_set_number(row, "total_ns", node->total);
-    row_set_if_known(row, "self_ns", !node->method->is_frame, node->self + node->in_frames);
+    row_set_if_known(row, "self_ns", !subject_of(tree, node)->is_frame, node->self + node->in_frames);
     uint64_t whole = tree->nodes.items[0].total;
     json_object_set_new(row, "percent", json_real(whole ? 100.0 * (double)node->total / (double)whole : 0));
     set_evidence(row, tree, node);

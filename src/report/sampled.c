@@ -14,7 +14,7 @@ static const char *const IDLE_CALLS[] = {
     "java.*Deque.poll*",
     "java.lang.ref.*Queue.remove*",
     "java.util.concurrent.*.await*",
-    "java.util.concurrent.locks.LockSupport.park*",
+    "java.util.concurrent.locks.LockSupport.park",
     "java.net.ServerSocket.*ccept*",
     "sun.nio.ch.ServerSocket*.accept*",
     "sun.nio.ch.*Selector*.select*",

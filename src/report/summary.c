@@ -28,7 +28,8 @@ typedef struct {
 /* NULL if the method has no row. */
 static const char *row_name(const View *view, const Method *method, Grouping grouping) {
     if (!view_selects(view, method) || (method->is_frame && !view->selected) || method == view->trace->rest ||
-        method == view->trace->hidden || (grouping == GROUP_ENDPOINT && !method_has(method, TRAIT_ROOT))) {
+        (method == view->trace->hidden && !view_is_narrowed(view)) ||
+        (grouping == GROUP_ENDPOINT && !method_has(method, TRAIT_ROOT))) {
         return NULL;
     }
     if (grouping == GROUP_ID && *method->method_name) {
@@ -218,8 +219,11 @@ static bool apply_tree(Builder *builder, TimedTree *timed) {
             totals->cpu.waiting = nestings[i].waiting;
         }
     }
-    Totals *pauses = &builder->methods[trace->pause->index].totals;
-    pauses->total = pauses->self = nestings[trace->pause->index].total;
+    const size_t without_calls[] = {trace->pause->index, trace->hidden->index};
+    for (size_t i = 0; i < COUNT_OF(without_calls); i++) {
+        Totals *totals = &builder->methods[without_calls[i]].totals;
+        totals->total = totals->self = nestings[without_calls[i]].total;
+    }
     bool is_capped = nestings[trace->rest->index].total != 0;
     free(nestings);
     return is_capped;

@@ -53,6 +53,7 @@ static bool add_events(CallTree *tree, View *view, const Consumer *observer) {
     VEC_EACH(Method *const, method, &view->trace->methods) {
         calls += (*method)->muted ? (*method)->totals.timed : (*method)->totals.calls;
     }
+    calls = time_max(calls, overhead_of(view->trace).timed_calls);
     bool live = false;
     VEC_EACH(Run *const, run, &view->trace->runs) {
         live = live || (*run)->live;

@@ -144,6 +144,7 @@ static void build_callers(CallTree *callers, View *view) {
     CallTree whole;
     estimate_build(&whole, view, (TreeShape){.all_frames = selects_frames(view)});
     call_tree_init(callers, view);
+    callers->is_inverted = true;
     for (size_t i = 1; i < whole.nodes.count; i++) {
         if (view_selects(view, whole.nodes.items[i].method)) {
             add_callers(callers, &whole, &whole.nodes.items[i]);
@@ -171,7 +172,7 @@ void tree_write(View *view, bool callers, Pruning pruning, Output output) {
     for (uint32_t index = 0; (index = tree_next_shown(&tree, index, pruning, &pruned));) {
         const Node *node = &tree.nodes.items[index];
         json_t *row = call_tree_row(&tree, node);
-        if (output.format == FORMAT_TEXT) {
+        if (output.format == FORMAT_TEXT && !callers) {
             tree_annotate_frame(row, node);
         }
         table_add(&table, row);

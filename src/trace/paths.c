@@ -195,6 +195,13 @@ uint32_t run_stack_frame(const Run *run, uint32_t id) {
 void paths_settle(Trace *trace) {
     HASH_CLEAR(hh, trace->branches);
     arena_finish(&trace->branch_arena);
+    if (trace->paths.count) {
+        trace->paths.capacity = trace->paths.count;
+        trace->paths.items = memory_resize(trace->paths.items, trace->paths.count, sizeof(Path));
+        trace->stack_frames.capacity = trace->stack_frames.count;
+        trace->stack_frames.items =
+            memory_resize(trace->stack_frames.items, trace->stack_frames.count, sizeof(StackFrame));
+    }
 }
 
 void paths_finish(Trace *trace) {

@@ -6,7 +6,7 @@ import resource
 import harness
 import pytest
 from recordings import folded, record, saved
-from written_trace import MS, PATH, STACK_FRAME, TALLY, WrittenTrace
+from written_trace import MS, PATH, STACK_FRAME, TALLY, WAITING, WrittenTrace
 
 
 def short(name):
@@ -100,6 +100,24 @@ def test_samples_explain_the_rest_and_a_group_s_total_is_then_a_lower_bound(tmp_
     assert stacks(run) == {"p": 10, "q": 10, "p lost deeper": 80, "p (rest)": 920}
     assert "no room in the tree, with 920 ms of 1.02 s" in run.prftrace("tree").stderr
     assert run.rows("class")["p.A"]["lower_bounds"] == ["total_ns"]
+
+
+def test_a_wait_inside_a_request_or_a_library_or_a_nap_is_not_idle(tmp_path):
+    trace = WrittenTrace()
+    for path, library in ("worker", ""), ("/orders handler", ""), ("client", "db.Pool.borrow"):
+        trace.calls(path, 1, 100 * MS)
+        trace.sampled(f"{path} {library} java.lang.Object.wait", 10, WAITING)
+    trace.calls("napper", 1, 100 * MS)
+    trace.sampled("napper java.util.concurrent.locks.LockSupport.parkNanos", 10, WAITING)
+    run = saved(trace, tmp_path)
+    assert column(run, "self_ns") == {
+        "/orders": 0,
+        "worker": 0,
+        "handler": 100 * MS,
+        "client": 100 * MS,
+        "napper": 100 * MS,
+    }
+    assert column(run, "idle_ns")["worker"] == 100 * MS
 
 
 def test_costs_and_pauses_leave_the_self_times(tmp_path):

@@ -72,6 +72,8 @@ def test_a_timed_callee_counts_for_its_muted_caller():
     assert rare[OUTER, HOT, RARE] > 0.7 * run.methods()[RARE]["total_ns"]
     callers = run.json("tree", "--callers", "rare")["nodes"]
     assert [row["method"] for row in callers[:3]] == [RARE, HOT, OUTER] and callers[0]["calls"] == rounds(run)
+    assert not callers[1]["lower_bounds"]
+    assert all(row["lower_bounds"] for row in run.json("tree", "--callers", "hot")["nodes"])
     assert run.json("tree", "-m", "hot")["nodes"][0]["total_ns"] == reading(run, "hot")
 
 

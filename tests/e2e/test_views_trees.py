@@ -153,6 +153,7 @@ def test_calls_under_the_threshold_are_not_taken_for_self_time():
     most = run.json("report")["overhead"]["probes_ns"]
     assert paths[(PAUSE,)]["self_ns"] == pytest.approx(run.methods()[PAUSE]["self_ns"], abs=most)
     assert any(path[-1] == "(short calls)" for path in paths)
+    assert run.methods("--from", "0")["(short calls)"]["self_ns"] > 0
     assert_adds_up(paths)
 
 
