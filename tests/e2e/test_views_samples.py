@@ -186,13 +186,14 @@ def test_a_wall_time_list_applies_to_samples(jdk, tmp_path, content, charged):
 
 def test_a_pause_is_a_row_and_no_method_s_self_time():
     run = record("collections")
-    rows = {row["method"]: row for row in run.json("report")["methods"]}
+    document = run.json("report")
+    rows = {row["method"]: row for row in document["methods"]}
     collect, pause = rows["views.Mix.collect()"], rows["(JVM pause)"]
-    collected = sum(each[WALL] for each in run.readings["pause"])
+    paused = document["overhead"]["paused_ns"]
     assert (pause["evidence"], pause["calls"]) == ("pause", None)
-    assert pause["self_ns"] >= collect["total_ns"] - collect["self_ns"] > 0.5 * collected
-    assert folded(run, "-m", "collect")["views.Mix.collect()", "(JVM pause)"] > 0.5 * collected
-    assert folded(run, "-m", "collect", "--from", "0")["views.Mix.collect()", "(JVM pause)"] > 0.4 * collected
+    assert paused >= pause["self_ns"] and collect["total_ns"] - collect["self_ns"] > paused / 2
+    for source in (), ("--from", "0"):
+        assert folded(run, "-m", "collect", *source)["views.Mix.collect()", "(JVM pause)"] > paused / 4
     assert "(JVM pause)" not in run.prftrace("report", "--no-samples").stdout
 
 

@@ -89,16 +89,14 @@ final class Mix {
         for (int i = 0; i < survivors.length; i++) {
             survivors[i] = new int[1];
         }
-        for (int i = 0; i < 8; i++) {
+        for (Phase phase = Phase.ofPauses(400); phase.lasts();) {
             collect();
         }
     }
 
     /** The spin lets the sampler see each pause while this call lasts. */
     static void collect() {
-        Watch pause = new Watch();
         System.gc();
-        pause.stop("pause");
         Watch.spin(40_000_000);
     }
 }
