@@ -60,7 +60,6 @@ final class Budget {
         long least = Math.max(WORDS.get(TraceFile.CALL_COST), LEAST_COST_NANOS);
         long measured = Math.min(2 * (System.nanoTime() - now), MOST_COST_MULTIPLE * least);
         long cost = Math.max(lane.callCost += (measured - lane.callCost) / 8, least);
-        site.timedCalls += REVIEW_CALLS;
         boolean isOutermost = lane.depth == 1;
         long traced = lane.frames[1].mark + now - lane.frames[1].start;
         // The time between outermost calls is not traced, but shows how seldom they come.

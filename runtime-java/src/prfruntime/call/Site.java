@@ -24,9 +24,7 @@ import prfruntime.util.OutOfLine;
 public final class Site extends Token implements Runnable {
     /** An outermost method is hot if so many calls come within so long. */
     private static final int HOT_CALLS = 1024;
-    private static final long HOT_NANOS = HOT_CALLS * (long)Integer.getInteger("x.hot", 50000);
-    private static final int LATE = Integer.getInteger("x.late", 200);
-    int timedCalls;
+    private static final long HOT_NANOS = HOT_CALLS * 5_000L;
 
     final String probe;
     final boolean isWide;
@@ -115,7 +113,7 @@ public final class Site extends Token implements Runnable {
             isOutermost = true;
             recorder.sites.hasMutedRoots |= !isUnderLevel;
         }
-        if (actual != wanted && ((!isOutermost && timedCalls < LATE) || isHot())) {
+        if (actual != wanted && (!isOutermost || isHot())) {
             recorder.sites.close(this);
         }
         if (wanted == GateState.COUNTING) {

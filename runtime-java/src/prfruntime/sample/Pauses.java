@@ -8,10 +8,9 @@ import java.util.List;
 /**
  * Finds out for how long the whole JVM stood still. Waking late is no proof, as the sampler may only have
  * waited for a core, so it asks the collectors. That loads {@code java.management}, which a JVM may lack, and
- * so it waits for the first collection that has made it late.
+ * so it waits for the first collection.
  */
 final class Pauses {
-    private static final long NOTICEABLE_NANOS = 2_000_000;
     /** No scheduler makes the sampler wait this long, and so much more for each thread that can run. */
     private static final long STALL_NANOS = 200_000_000, STALL_NANOS_PER_THREAD = 10_000_000;
 
@@ -31,18 +30,12 @@ final class Pauses {
     long since(long elapsed, long late, int activeThreads) {
         boolean isStall = late > STALL_NANOS + activeThreads * STALL_NANOS_PER_THREAD;
         long pause = isStall ? late : 0;
-        if (collectors != null) {
-            long before = collectionMillis;
-            collectionMillis = collectionMillis();
-            pause = Math.max(pause, (collectionMillis - before) * 1_000_000);
-        } else if (canary.get() == null) {
-            if (late > NOTICEABLE_NANOS) {
-                findCollectors();
-                pause = Math.max(pause, Math.min(late, collectionMillis() * 1_000_000));
-            }
-            begin();
+        if (collectors == null && canary.get() == null) {
+            findCollectors();
         }
-        return Math.min(pause, elapsed);
+        long before = collectionMillis;
+        collectionMillis = collectionMillis();
+        return Math.min(Math.max(pause, (collectionMillis - before) * 1_000_000), elapsed);
     }
 
     private void findCollectors() {
