@@ -59,6 +59,8 @@ final class CallOperations {
                 recorder.countMissed(calls);
             }
         });
+        operations.put("counters", recorder.counters.byThread);
+        operations.put("plainSubclass", recorder.counters.plainSubclass);
         return operations;
     }
 }

@@ -30,8 +30,10 @@ final class Lane extends CallStack {
     Table table;
     /** See {@link Budget}. */
     long debt, reviewedAt, callCost;
-    /** The words in which it counts the muted methods' calls, or 0. */
-    int[] counters = NO_COUNTERS;
+    /** See {@link Counters}. It may be null. */
+    long[] heapCounters;
+    /** The words in which it counts muted calls without those, or 0. */
+    private int[] counters = NO_COUNTERS;
     /** What the counter of the last counted call that failed was left at. */
     long failedAtCount;
     /** The token of an outermost call that is not timed, if the lane is inside one. */
@@ -109,6 +111,10 @@ final class Lane extends CallStack {
             counters[place] = record + 1;
         }
         return counters[place];
+    }
+
+    long heapCount(int place) {
+        return heapCounters != null && place > 0 && place < heapCounters.length ? heapCounters[place] : 0;
     }
 
     /**

@@ -57,6 +57,12 @@ final class Lanes {
         return lane != null ? lane : acquire();
     }
 
+    synchronized void admitAll() {
+        for (Lane lane : all) {
+            recorder.counters.admit(lane);
+        }
+    }
+
     synchronized boolean hasBeenBusySince(long time) {
         for (Lane lane : all) {
             if (lane.time - time > 0 || lane.untimedCalls > 0 || (lane.isBusy() && lane.owner.isAlive())) {
@@ -126,6 +132,7 @@ final class Lanes {
                 state.lane = lane;
                 if (!lane.virtual) {
                     RECENT[(int)id & (RECENT.length - 1)] = lane;
+                    recorder.counters.admit(lane);
                 }
             }
             return lane;
@@ -151,7 +158,7 @@ final class Lanes {
             sweepPlace = sweepPlace + 1 < all.size() ? sweepPlace + 1 : 0;
             Lane lane = all.get(sweepPlace);
             boolean wanted = found == null && lane.virtual == virtual;
-            if ((wanted || (crowded && lane.table == null)) && claim(lane)) {
+            if ((wanted || (crowded && lane.table == null && lane.heapCounters == null)) && claim(lane)) {
                 if (wanted) {
                     found = lane;
                 } else {

@@ -18,6 +18,7 @@ public final class Recorder {
     public final Blocks blocks;
     public final Sites sites;
     public final Watcher watcher = new Watcher(this);
+    public final Counters counters = new Counters(this);
     final Paths paths;
     final Budget budget = new Budget(this);
     final Lanes lanes = new Lanes(this);

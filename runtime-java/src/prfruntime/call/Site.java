@@ -52,6 +52,8 @@ public final class Site extends Token implements Runnable {
     private int muting;
     /** Its place among each lane's counters, once it is muted. */
     private int counter;
+    /** The same for the counters on the heap, or 0 until it needs one. */
+    private int heapCounter;
     private int untimedCalls;
     private long untimedSince;
 
@@ -133,22 +135,12 @@ public final class Site extends Token implements Runnable {
         return untimedSince - before < HOT_NANOS;
     }
 
-    /** Counts a call that has come through a counting gate. */
+    /** Counts a call for which a counting gate has found no counter on the heap. */
     @Override
     @OutOfLine
     public void run() {
-        Lane lane = Lanes.recent();
-        int[] counters;
-        if (lane != null && counter < (counters = lane.counters).length && counters[counter] != 0) {
-            increase(counters[counter], 1);
-        } else {
-            countSlowly();
-        }
-    }
-
-    @OutOfLine
-    private void countSlowly() {
         try {
+            recorder.attend();
             Lane lane = recorder.lanes.current();
             if (lane != null) {
                 count(lane, 1);
@@ -164,7 +156,7 @@ public final class Site extends Token implements Runnable {
         int word = lane.counter(counter, key.id);
         if (word != 0) {
             increase(word, calls);
-            return WORDS.get(word);
+            return WORDS.get(word) + lane.heapCount(heapCounter);
         }
         synchronized (key.row) {
             key.row.addUntimed(calls);
@@ -247,6 +239,9 @@ public final class Site extends Token implements Runnable {
     }
 
     void close() {
+        if (wanted == GateState.COUNTING && heapCounter == 0) {
+            heapCounter = recorder.counters.add(key.id);
+        }
         setGates(wanted);
     }
 
@@ -255,7 +250,7 @@ public final class Site extends Token implements Runnable {
         for (int i = 0; i < gates.size(); i++) {
             IntConsumer gate = gates.get(i).get();
             if (gate != null) {
-                gate.accept(state);
+                gate.accept(state | heapCounter << GateState.BITS);
             }
         }
         actual = state;

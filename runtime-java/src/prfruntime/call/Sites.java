@@ -73,6 +73,7 @@ public final class Sites {
         synchronized (this) {
             site.close();
         }
+        recorder.watcher.enableCounters(false);
     }
 
     /** Sets every site for the control word as it is now, and gives that. */

@@ -85,16 +85,28 @@ public final class Watcher implements Runnable {
         }
         // Making a thread may run traced code, so no monitor is held.
         try {
-            Thread thread = new Thread(Notices.root(), this, "prf-watch");
-            thread.setDaemon(true);
-            thread.setContextClassLoader(null);
-            thread.start();
+            newThread(this, "prf-watch").start();
+            enableCounters(false);
         } catch (VirtualMachineError exhausted) {
             isStarting = false;
             settledControl = CallStack.DISABLED;
         } catch (RuntimeException refused) {
             isRefused = true;
             Warning.print("there are no stack samples", refused);
+        }
+    }
+
+    static Thread newThread(Runnable work, String name) {
+        Thread thread = new Thread(Notices.root(), work, name);
+        thread.setDaemon(true);
+        thread.setContextClassLoader(null);
+        return thread;
+    }
+
+    /** The counters on the heap need a watcher, which copies them to the file. */
+    void enableCounters(boolean renews) {
+        if (!isRefused && (isStarting || watching != null) && recorder.counters.enable(renews)) {
+            recorder.lanes.admitAll();
         }
     }
 
@@ -127,6 +139,7 @@ public final class Watcher implements Runnable {
 
     /** Gives false if a successor has come. */
     private boolean watchUntilIdle() {
+        enableCounters(true);
         long start = System.nanoTime();
         for (long now = start, polled = start, active = start; now - active < patience;) {
             boolean samples = wantsSamples && !recorder.isOff();
@@ -137,6 +150,7 @@ public final class Watcher implements Runnable {
                 return false;
             }
             now = System.nanoTime();
+            active = recorder.counters.flush() ? now : active;
             if (now - polled >= POLL_NANOS) {
                 recorder.sites.follow();
                 if (recorder.lanes.hasBeenBusySince(polled) ||
@@ -158,8 +172,9 @@ public final class Watcher implements Runnable {
         long start = System.nanoTime();
         settledControl = CallStack.DISABLED;
         openedGatesAt = recorder.sites.openOutermost() ? start : 0;
+        recorder.counters.run();
         sleep(POLL_NANOS / 10);
-        boolean isBusy = recorder.lanes.hasBeenBusySince(start);
+        boolean isBusy = recorder.counters.flush() || recorder.lanes.hasBeenBusySince(start);
         synchronized (this) {
             if (isBusy || settledControl != CallStack.DISABLED) {
                 patience = openedGatesAt != 0 ? Math.min(4 * patience, LONGEST_PATIENCE_NANOS) : patience;

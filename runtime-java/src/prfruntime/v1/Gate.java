@@ -25,6 +25,7 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
      * gate.
      */
     Object site = this;
+    private int counter;
 
     Gate() {
         super(OPEN);
@@ -49,7 +50,17 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
         return getTarget() == COUNTING ? count() : Prf.enterAt(site, probe);
     }
 
+    /** This has no call but the last, which a thread with counters never makes; see {@code Counters}. */
     private Object count() {
+        Thread thread = Thread.currentThread();
+        if (thread.getClass() == Thread.class || thread.getClass() == Prf.plainSubclass[0]) {
+            long id = thread.getId();
+            long[] counters = Prf.counters[(int)id & (GateState.COUNTING_THREADS - 1)];
+            if (counters[0] == id && counter < counters.length) {
+                counters[counter]++;
+                return this;
+            }
+        }
         ((Runnable)site).run();
         return this;
     }
@@ -59,9 +70,11 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
         site = bound;
     }
 
-    /** Takes one of {@link GateState}. */
+    /** Takes one of {@link GateState}, and above that the place of the method's counter. */
     @Override
-    public void accept(int state) {
+    public void accept(int order) {
+        int state = order & GateState.MASK;
+        counter = state == GateState.COUNTING ? order >> GateState.BITS : counter;
         setTarget(state == GateState.OPEN ? OPEN : state == GateState.COUNTING ? COUNTING : CLOSED);
     }
 }

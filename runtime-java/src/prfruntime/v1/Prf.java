@@ -47,6 +47,9 @@ public final class Prf {
     /** The calls that were missed before there was a run to count them in. */
     private static long missedCalls;
 
+    // A counting gate uses these two.
+    static long[][] counters;
+    static Class<?>[] plainSubclass;
     private static boolean hasGates;
 
     private Prf() {}
@@ -290,6 +293,8 @@ public final class Prf {
             delegate = (ObjIntConsumer<Object>)operations.get("delegate");
             resume = (Consumer<Object>)operations.get("resume");
             missed = (LongConsumer)operations.get("miss");
+            counters = (long[][])operations.get("counters");
+            plainSubclass = (Class<?>[])operations.get("plainSubclass");
             exit(CallSite.class.cast(null), 0); // An exit may be unable to look up that class.
             enter = (BiFunction<Object, String, Object>)operations.get("enter");
             countMissed(0);

@@ -1,0 +1,131 @@
+package prfruntime.call;
+
+import static prfruntime.file.Mapping.WORDS;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import prfruntime.contract.GateState;
+import prfruntime.file.Table;
+import prfruntime.util.Headroom;
+
+/**
+ * Counts muted calls on the heap for {@code prf.adaptive=true}, in code that a gate has inline. A store to
+ * the file would double the time of a program that is made of tiny methods.
+ *
+ * <p>The watcher copies the sums to the file, and a shutdown hook does so a last time. While there are not
+ * both, no thread finds its counters, and its site counts each call in the file.
+ */
+public final class Counters implements Runnable {
+    private static final int MOST_METHODS = 4096;
+    /** The counters take at most one part in so many of the heap. */
+    private static final int HEAP_SHARE = 64;
+    private static final long NOBODY = Long.MIN_VALUE;
+
+    /** Threads' counters by the low bits of their IDs. The first element of each is its thread's whole ID. */
+    public final long[][] byThread = new long[GateState.COUNTING_THREADS][];
+    /** A subclass of Thread whose getId() is no code of the application's, or null. */
+    public final Class<?>[] plainSubclass = new Class<?>[ 1 ];
+
+    private final Recorder recorder;
+    private final ArrayList<Lane> lanes = new ArrayList<>();
+    /** The word of each method's sum in the file, or 0. */
+    private int[] sums = new int[1];
+    private Thread hook;
+
+    Counters(Recorder recorder) {
+        this.recorder = recorder;
+        Arrays.fill(byThread, new long[] {NOBODY});
+    }
+
+    /** Gives the method's place among the counters, which is beyond them if there is no room. */
+    synchronized int add(int key) {
+        int record = sums.length < MOST_METHODS ? recorder.catalog.addRecord(Table.COUNTER, 2, key) : 0;
+        if (record == 0) {
+            return MOST_METHODS;
+        }
+        sums = Arrays.copyOf(sums, sums.length + 1);
+        sums[sums.length - 1] = record + 1;
+        return sums.length - 1;
+    }
+
+    /**
+     * Lets the threads find their counters, and tells whether it has. {@code renews} replaces a hook that is
+     * there, since that keeps what it has inherited from the thread that made it.
+     */
+    boolean enable(boolean renews) {
+        if ((hook != null && !renews) || sums.length == 1) {
+            return false;
+        }
+        Headroom.require();
+        try {
+            Thread fresh = Watcher.newThread(this, "prf-count");
+            Runtime.getRuntime().addShutdownHook(fresh);
+            replaceHook(fresh);
+            return true;
+        } catch (RuntimeException deniedOrEnding) {
+            return false;
+        }
+    }
+
+    private synchronized void replaceHook(Thread fresh) {
+        try {
+            if (hook != null) {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            }
+        } catch (RuntimeException ending) {
+            // No hook can be added again either.
+        }
+        hook = fresh;
+    }
+
+    /** Gives counters to the platform thread of a lane, if they are enabled. */
+    synchronized void admit(Lane lane) {
+        Thread thread = hook == null || lane.virtual || lane.threadId <= 0 ? null : lane.owner.get();
+        if (thread == null || !thread.isAlive()) {
+            return;
+        }
+        if (lane.heapCounters == null) {
+            if (8L * MOST_METHODS * lanes.size() > Runtime.getRuntime().maxMemory() / HEAP_SHARE) {
+                return;
+            }
+            lane.heapCounters = new long[MOST_METHODS];
+            lanes.add(lane);
+        }
+        plainSubclass[0] = thread.getClass() == Thread.class ? plainSubclass[0] : thread.getClass();
+        lane.heapCounters[0] = lane.threadId;
+        byThread[(int)lane.threadId & (byThread.length - 1)] = lane.heapCounters;
+    }
+
+    /** Copies the sums to the file, and tells whether any has changed. */
+    synchronized boolean flush() {
+        boolean isSubclassInUse = false;
+        for (int i = 0; i < lanes.size(); i++) {
+            Thread thread = lanes.get(i).owner.get();
+            isSubclassInUse |= thread != null && thread.getClass() == plainSubclass[0] && thread.isAlive();
+        }
+        plainSubclass[0] = isSubclassInUse ? plainSubclass[0] : null;
+        boolean hasChanged = false;
+        for (int place = 1; place < sums.length; place++) {
+            long sum = 0;
+            for (int i = 0; i < lanes.size(); i++) {
+                sum += lanes.get(i).heapCounters[place];
+            }
+            if (sum != WORDS.get(sums[place])) {
+                WORDS.put(sums[place], sum);
+                hasChanged = true;
+            }
+        }
+        return hasChanged;
+    }
+
+    /** Disables the counters, and lets go of all that may keep a class loader alive. */
+    @Override
+    public synchronized void run() {
+        for (int i = 0; i < lanes.size(); i++) {
+            lanes.get(i).heapCounters[0] = NOBODY;
+        }
+        plainSubclass[0] = null;
+        flush();
+        replaceHook(null);
+    }
+}
