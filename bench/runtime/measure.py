@@ -18,13 +18,20 @@ HERE = Path(__file__).resolve().parent
 # A shared machine's speed drifts, so the cases take turns, each time in a new JVM.
 JMH_PASSES = 5
 
-WORK_RULES = "work.Work.traced(int),traced,false\nwork.Work.underLevel(int),detail,false,0xae02,B\n"
+WORK_RULES = """work.Work.traced(int),traced,false
+work.Work.underLevel(int),quiet,false,0xae02,B
+!work.Work.untraced(int)
+!work.Work.flightRecorded(int)
+work.Work,wide,false
+"""
 CASES = {
     "untraced": "Not traced",
     "floor": "Two clock reads: the floor",
     "traced": "Traced",
     "underThreshold": "Traced, under `prf.threshold`",
-    "adaptive": "Muted by `prf.adaptive`",
+    "onSubclass": "Traced, on a subclass of `Thread`",
+    "muted": "Muted",
+    "counted": "Muted, but counted",
     "underLevel": "Under its level",
     "withCpu": "Traced with `prf.cpu`",
     "jfrTiming": "JFR `method-timing` (totals only)",

@@ -49,9 +49,20 @@ public class ProbeCost {
     }
 
     @Benchmark
-    @Fork(jvmArgsPrepend = "-Dprf.adaptive=true")
-    public int adaptive() {
+    @Fork(jvmArgsPrepend = "-Djmh.executor=FJP")
+    public int onSubclass() {
         return Work.traced(value++);
+    }
+
+    @Benchmark
+    public int muted() {
+        return Work.ofWideRule(value++);
+    }
+
+    @Benchmark
+    @Fork(jvmArgsPrepend = "-Dprf.adaptive=true")
+    public int counted() {
+        return Work.ofWideRule(value++);
     }
 
     @Benchmark

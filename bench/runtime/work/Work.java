@@ -12,6 +12,10 @@ public final class Work {
         return value * 31 + 7;
     }
 
+    public static int ofWideRule(int value) {
+        return value * 31 + 7;
+    }
+
     public static int underLevel(int value) {
         return value * 31 + 7;
     }

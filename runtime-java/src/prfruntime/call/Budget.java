@@ -17,26 +17,32 @@ import prfruntime.util.OutOfLine;
 final class Budget {
     /** A lane reviews a method after so many calls. HotSpot first compiles it after 200. */
     static final int REVIEW_CALLS = 64;
+    /** A method that cannot be muted is reviewed only to measure the cost. */
+    private static final int SELDOM_REVIEW_CALLS = 4096;
     /** Nothing is muted before so many calls, which cost a small program little. */
-    private static final int FREE_CALLS = Integer.getInteger("x.free", 500_000);
-    private static final int ONE_PART_IN = Integer.getInteger("x.part", 50);
+    private static final int FREE_CALLS = 500_000;
+    private static final int ONE_PART_IN = 50;
     private static final long MOST_CREDIT_NANOS = 5_000_000, MOST_DEBT_NANOS = 5_000_000;
-    private static final int DEBT_MULTIPLE = Integer.getInteger("x.debt", 50);
+    private static final int DEBT_MULTIPLE = 50;
     /** A method takes long if its mean is this many times what timing it costs. */
-    private static final int LONG_MULTIPLE = Integer.getInteger("x.long", 250);
-    private static final long LONG_NANOS = Integer.getInteger("x.cap", 100_000);
+    private static final int LONG_MULTIPLE = 250;
+    private static final long LONG_NANOS = 100_000;
     /** An outermost call is worth more: it is all that shows of its thread. */
     private static final int LONG_OUTERMOST_MULTIPLE = 50;
     /** A timed call costs so many tenths of a clock read, and its own duration holds so many of those. */
     private static final int CALL_TENTHS = 26, INNER_TENTHS = 11;
     private static final int CLOCK_READS = 8;
-    private static final int MOST_COST_MULTIPLE = Integer.getInteger("x.most", 6);
-    private static final long LEAST_COST_NANOS = 50;
+    /** Cold code and cache misses make a call cost up to so many times the least. More is an interruption. */
+    private static final int MOST_COST_MULTIPLE = 12;
+    private static final long SLOWEST_CLOCK_NANOS = 2_000;
 
     private final Recorder recorder;
     /** Threads may lose each other's additions, which only delays muting. */
     private int calls;
-    private long clockReads = Long.MAX_VALUE;
+    private int reviews;
+    private long totalCost, measuredCalls;
+    /** The least time that so many reads of the clock have taken. */
+    private long clockReads = CLOCK_READS * SLOWEST_CLOCK_NANOS;
 
     Budget(Recorder recorder) {
         this.recorder = recorder;
@@ -48,18 +54,17 @@ final class Budget {
         Site site = slot.site;
         long control = recorder.control();
         boolean mayMute = site.isWide && (control & (ControlWord.AUTO | ControlWord.ADAPTIVE)) != 0;
-        slot.untilReview = mayMute ? REVIEW_CALLS : REVIEW_CALLS << 6;
-        if (slot.reviews++ % 64 == 0) {
-            measureCost();
-        }
+        boolean hasCpu = (control & ControlWord.CPU) != 0;
+        int weight = slot.reviews++ == 0 || mayMute ? REVIEW_CALLS : SELDOM_REVIEW_CALLS;
+        // A slow path that is seldom taken says nothing about the fast one.
+        long exit = weight == REVIEW_CALLS && !hasCpu ? System.nanoTime() - now : 0;
+        long cost = measureCost(lane, exit, weight) + (hasCpu ? WORDS.get(TraceFile.CPU_COST) : 0);
+        slot.untilReview = mayMute ? REVIEW_CALLS : SELDOM_REVIEW_CALLS;
         if (!mayMute) {
-            slot.time = slot.reviews = 0;
+            slot.time = 0;
+            slot.reviews = 1;
             return;
         }
-        // This exit is half a call. Cold code and cache misses can make that several times the least cost.
-        long least = Math.max(WORDS.get(TraceFile.CALL_COST), LEAST_COST_NANOS);
-        long measured = Math.min(2 * (System.nanoTime() - now), MOST_COST_MULTIPLE * least);
-        long cost = Math.max(lane.callCost += (measured - lane.callCost) / 8, least);
         boolean isOutermost = lane.depth == 1;
         long traced = lane.frames[1].mark + now - lane.frames[1].start;
         // The time between outermost calls is not traced, but shows how seldom they come.
@@ -81,8 +86,24 @@ final class Budget {
         }
     }
 
-    /** Keeps the least cost that was seen, since the views take it out of the times. */
-    private void measureCost() {
+    /**
+     * Gives what a call costs the lane lately, and tells the trace the run's mean. The exit that has just
+     * been recorded is half a call, but for the extra work of the slow path.
+     */
+    private long measureCost(Lane lane, long exit, int weight) {
+        if (reviews++ % REVIEW_CALLS == 0) {
+            measureClock();
+        }
+        long least = clockReads * CALL_TENTHS / 10 / CLOCK_READS;
+        long cost = Math.max(Math.min(2 * exit - least, MOST_COST_MULTIPLE * least), least);
+        totalCost += cost * weight;
+        measuredCalls += weight;
+        WORDS.put(TraceFile.CALL_COST, totalCost / measuredCalls);
+        lane.callCost += (cost - lane.callCost) / 8;
+        return Math.max(lane.callCost, least);
+    }
+
+    private void measureClock() {
         long start = System.nanoTime();
         long end = start;
         for (int i = 0; i < CLOCK_READS; i++) {
@@ -90,7 +111,6 @@ final class Budget {
         }
         if (end > start && end - start < clockReads) {
             clockReads = end - start;
-            WORDS.put(TraceFile.CALL_COST, clockReads * CALL_TENTHS / 10 / CLOCK_READS);
             WORDS.put(TraceFile.INNER_CALL_COST, clockReads * INNER_TENTHS / 10 / CLOCK_READS);
         }
     }

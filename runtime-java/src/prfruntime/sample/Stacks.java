@@ -21,20 +21,35 @@ final class Stacks {
     private static final int NEW_NODES_WHEN_TIGHT = 3;
     /** The frames that tell what a waiting thread waits for are among so many at the top. */
     private static final int TELLING_FRAMES = 8;
-    private static final String OWN_CLASSES = "prfruntime";
 
     private final Recorder recorder;
     private final Tree tree;
-    private final HashMap<String, Integer> frameKeys = new HashMap<>();
+    /** By class and method. The JVM interns those, so this spares each frame a new string and its hash. */
+    private final HashMap<String, HashMap<String, Method>> methods = new HashMap<>();
 
     // These describe the sample in hand. Its innermost frame is the first.
     private StackTraceElement[] stack;
-    private String[] names;
+    private Method[] frames;
     /** The outermost frame that is not in the tree yet. */
     private int next;
     private Tree.Node node;
     private int newNodes;
     private boolean isCut;
+
+    private static final class Method {
+        final String name;
+        /** Our own classes and those that the JVM generates are left out. */
+        final boolean isOurs, isShown, isProbe;
+        /** It is 0 until the method is in the tree. */
+        int key;
+
+        Method(String name) {
+            this.name = name;
+            isOurs = name.contains("prfruntime");
+            isShown = !isOurs && name.indexOf('/') < 0;
+            isProbe = name.startsWith("prfruntime.call.");
+        }
+    }
 
     Stacks(Recorder recorder) {
         this.recorder = recorder;
@@ -47,10 +62,10 @@ final class Stacks {
      */
     int find(StackTraceElement[] trace, Site[] open, int stillOpen) {
         stack = trace;
-        names = new String[trace.length];
+        frames = new Method[trace.length];
         for (int i = 0; i < trace.length; i++) {
-            names[i] = trace[i].getClassName().concat(".").concat(trace[i].getMethodName());
-            if (names[i].startsWith("prfruntime.call.")) {
+            frames[i] = methodOf(trace[i]);
+            if (frames[i].isProbe) {
                 return 0;
             }
         }
@@ -76,7 +91,7 @@ final class Stacks {
     private boolean addCall(Site[] open, int index, boolean isStillOpen) {
         Site site = open[index];
         // A point may stand in the method that was added last.
-        int at = site.isPoint && index > 0 ? Math.min(next + 1, names.length - 1) : next;
+        int at = site.isPoint && index > 0 ? Math.min(next + 1, frames.length - 1) : next;
         while (at >= 0 && !holds(site, at)) {
             at--;
         }
@@ -84,7 +99,7 @@ final class Stacks {
             return false;
         }
         if (at < 0 && site.isPoint) { // A task's point is in the frame of our wrapper.
-            for (at = next; at >= 0 && !names[at].contains(OWN_CLASSES);) {
+            for (at = next; at >= 0 && !frames[at].isOurs;) {
                 at--;
             }
         }
@@ -101,30 +116,44 @@ final class Stacks {
 
     private boolean holds(Site site, int at) {
         int line = stack[at].getLineNumber();
-        return names[at].equals(site.frameName) &&
+        return frames[at].name.equals(site.frameName) &&
             (line <= 0 || (site.firstLine <= line && line <= site.lastLine));
     }
 
     /** What lies outside the outermost traced method is left out. */
     private void addFramesDownTo(int last) {
         for (; next >= last && !isCut; next--) {
-            Site site = recorder.sites.at(names[next], stack[next].getLineNumber());
+            Site site = recorder.sites.at(frames[next].name, stack[next].getLineNumber());
             if (site != null) {
                 add(site.key().id, site.isTimed());
-            } else if (node.index != 0 && !names[next].contains(OWN_CLASSES) &&
-                       names[next].indexOf('/') < 0) {
-                add(keyOf(names[next]), false);
+            } else if (node.index != 0 && frames[next].isShown) {
+                add(keyOf(frames[next]), false);
             }
         }
     }
 
-    private int keyOf(String name) {
-        Integer key = frameKeys.get(name);
-        if (key == null && newNodes > 0 && tree.size() < tree.capacity) {
-            key = recorder.catalog.addKey(Key.FRAME, name, Key.NONE, Key.NONE);
-            frameKeys.put(name, key);
+    private Method methodOf(StackTraceElement frame) {
+        HashMap<String, Method> ofClass = methods.get(frame.getClassName());
+        if (ofClass == null) {
+            if (methods.size() > tree.capacity) { // A program may generate classes without end.
+                methods.clear();
+            }
+            ofClass = new HashMap<>(4);
+            methods.put(frame.getClassName(), ofClass);
         }
-        return key == null || key == Key.NONE ? Key.OTHER_METHOD : key;
+        Method method = ofClass.get(frame.getMethodName());
+        if (method == null) {
+            method = new Method(frame.getClassName().concat(".").concat(frame.getMethodName()));
+            ofClass.put(frame.getMethodName(), method);
+        }
+        return method;
+    }
+
+    private int keyOf(Method method) {
+        if (method.key == 0 && newNodes > 0 && tree.size() < tree.capacity) {
+            method.key = recorder.catalog.addKey(Key.FRAME, method.name, Key.NONE, Key.NONE);
+        }
+        return method.key == Key.NONE ? Key.OTHER_METHOD : method.key;
     }
 
     private void add(int key, boolean isTimed) {
