@@ -60,7 +60,7 @@ final class CallOperations {
             }
         });
         operations.put("counters", recorder.counters.byThread);
-        operations.put("plainSubclass", recorder.counters.plainSubclass);
+        operations.put("threadClasses", recorder.counters.favouredThreadClasses);
         return operations;
     }
 }

@@ -17,8 +17,8 @@ import prfruntime.util.OutOfLine;
 final class Budget {
     /** A lane reviews a method after so many calls. HotSpot first compiles it after 200. */
     static final int REVIEW_CALLS = 64;
-    /** A method that cannot be muted is reviewed only to measure the cost. */
-    private static final int SELDOM_REVIEW_CALLS = 4096;
+    /** A method that cannot be muted is reviewed only to measure the cost, at one chance in so many. */
+    private static final int SELDOM = 16;
     /** Nothing is muted before so many calls, which cost a small program little. */
     private static final int FREE_CALLS = 500_000;
     private static final int ONE_PART_IN = 50;
@@ -40,7 +40,7 @@ final class Budget {
     /** Threads may lose each other's additions, which only delays muting. */
     private int calls;
     private int reviews;
-    private long totalCost, measuredCalls;
+    private long totalCost, totalWeight;
     /** The least time that so many reads of the clock have taken. */
     private long clockReads = CLOCK_READS * SLOWEST_CLOCK_NANOS;
 
@@ -48,25 +48,24 @@ final class Budget {
         this.recorder = recorder;
     }
 
-    /** Reviews the method of the lane's innermost call, which ends. */
+    /** Reviews the method of a call that has just ended. */
     @OutOfLine
     void review(Lane lane, Slot slot, long now) {
         Site site = slot.site;
-        long control = recorder.control();
+        long control = Recorder.control();
         boolean mayMute = site.isWide && (control & (ControlWord.AUTO | ControlWord.ADAPTIVE)) != 0;
-        boolean hasCpu = (control & ControlWord.CPU) != 0;
-        int weight = slot.reviews++ == 0 || mayMute ? REVIEW_CALLS : SELDOM_REVIEW_CALLS;
-        // A slow path that is seldom taken says nothing about the fast one.
-        long exit = weight == REVIEW_CALLS && !hasCpu ? System.nanoTime() - now : 0;
-        long cost = measureCost(lane, exit, weight) + (hasCpu ? WORDS.get(TraceFile.CPU_COST) : 0);
-        slot.untilReview = mayMute ? REVIEW_CALLS : SELDOM_REVIEW_CALLS;
-        if (!mayMute) {
-            slot.time = 0;
-            slot.reviews = 1;
+        if (slot.reviews++ % SELDOM != 0 && !mayMute) {
             return;
         }
-        boolean isOutermost = lane.depth == 1;
-        long traced = lane.frames[1].mark + now - lane.frames[1].start;
+        boolean hasCpu = (control & ControlWord.CPU) != 0;
+        long cost = measureCost(lane, hasCpu ? 0 : System.nanoTime() - now,
+                                mayMute || slot.reviews == 1 ? 1 : SELDOM) +
+                    (hasCpu ? WORDS.get(TraceFile.CPU_COST) : 0);
+        if (!mayMute) {
+            return;
+        }
+        boolean isOutermost = lane.depth == 0;
+        long traced = isOutermost ? lane.spent : lane.frames[1].mark + now - lane.frames[1].start;
         // The time between outermost calls is not traced, but shows how seldom they come.
         long window = Math.abs((isOutermost ? now : traced) - slot.reviewedAt);
         slot.reviewedAt = isOutermost ? now : traced;
@@ -79,7 +78,7 @@ final class Budget {
         if (calls < FREE_CALLS) {
             calls += REVIEW_CALLS;
         } else if (window < lane.debt * DEBT_MULTIPLE &&
-                   slot.time / slot.reviews / REVIEW_CALLS <
+                   slot.time() / slot.reviews / REVIEW_CALLS <
                        Math.min(cost * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE), LONG_NANOS)) {
             Headroom.require();
             recorder.sites.mute(site);
@@ -97,8 +96,8 @@ final class Budget {
         long least = clockReads * CALL_TENTHS / 10 / CLOCK_READS;
         long cost = Math.max(Math.min(2 * exit - least, MOST_COST_MULTIPLE * least), least);
         totalCost += cost * weight;
-        measuredCalls += weight;
-        WORDS.put(TraceFile.CALL_COST, totalCost / measuredCalls);
+        totalWeight += weight;
+        WORDS.put(TraceFile.CALL_COST, totalCost / totalWeight);
         lane.callCost += (cost - lane.callCost) / 8;
         return Math.max(lane.callCost, least);
     }

@@ -51,7 +51,7 @@ abstract class CallStack extends EventWriter {
      * Enables the fast path if it suits the innermost call, and so every call that it enters or returns to.
      */
     final void enableFastPaths() {
-        long control = recorder.control();
+        long control = Recorder.control();
         Frame top = frames[depth];
         boolean tentative = control >>> ControlWord.THRESHOLD_SHIFT != 0;
         if (!top.is(Frame.DELEGATING | (tentative ? 0 : Frame.TENTATIVE)) && overdue == null &&
@@ -74,16 +74,12 @@ abstract class CallStack extends EventWriter {
         int state = frames[depth].is(Frame.DELEGATING) ? Constructors.admit(this, slot) : 0;
         state |= Frame.OPEN | (virtual && depth == 0 ? Frame.BORROWS : 0);
         Frame frame = nextFrame();
-        Edge edge = knownEdge(frames[depth].path, slot.probe);
-        frame.path = edge != null ? edge.path : recorder.paths.enter(frames[depth].path, slot, firstCall);
-        frame.tally = edge != null ? edge.tally : 0;
+        recorder.paths.enter(frame.lane, frame, slot, firstCall);
         frame.threadName = Thread.currentThread().getName();
         state |= writeEntry(frame, slot, control, request);
         frames[depth].state |= (state & Frame.DELEGATE) != 0 ? Frame.DELEGATED : 0;
         frame.mark = spent;
-        frame.slot = slot.index;
         frame.state = state;
-        slot.open++;
         depth++;
         try {
             enableFastPaths();
@@ -224,22 +220,21 @@ abstract class CallStack extends EventWriter {
         Frame frame = frames[depth];
         Slot slot = slots[frame.slot];
         long now = end - time < 0 ? time : end;
-        record(frame, slot, now, line, thrown, identity);
-        if (--slot.untilReview <= 0) {
-            try {
-                recorder.budget.review(frame.lane, slot, now);
-            } catch (VirtualMachineError exhausted) {
-                // The call has been recorded, and must leave the stack.
-            }
-        }
-        slot.time += slot.open > 1 ? 0 : now - frame.start;
+        boolean isReviewDue = record(frame, slot, now, line, thrown, identity);
         spent = frame.mark + now - frame.start;
         frame.state = 0;
-        slot.open--;
         depth--;
+        try {
+            if (isReviewDue) {
+                recorder.budget.review(frame.lane, slot, now);
+            }
+        } catch (VirtualMachineError exhausted) {
+            // The call has ended, which its caller must learn.
+        }
     }
 
-    private void record(Frame frame, Slot slot, long now, int line, Class<?> thrown, int identity) {
+    /** Tells whether the budget is to review the method. */
+    private boolean record(Frame frame, Slot slot, long now, int line, Class<?> thrown, int identity) {
         long duration = now - frame.start;
         long self = Math.max(duration - callees(depth), 0);
         long cpu =
@@ -254,47 +249,47 @@ abstract class CallStack extends EventWriter {
             makeRoom();
         }
         if (!frame.is(Frame.IN_TOTALS)) {
-            slot.add(frame.lane, duration, self);
+            slot.add(frame, duration, self);
             frame.state |= Frame.IN_TOTALS;
             if (cpu >= 0) {
-                slot.addCpu(duration, self, cpu, cpuSelf);
+                slot.addCpu(frame, duration, self, cpu, cpuSelf);
                 cpuSpent = frame.detail().cpuMark + cpu;
             }
         }
+        boolean isReviewDue = false;
         if (!frame.is(Frame.IN_PATHS)) {
-            recorder.paths.count(frame.lane, frame, self);
+            long calls = recorder.paths.count(frame.lane, frame, self);
+            isReviewDue = (calls != 0 ? calls : ++slot.untalliedCalls) % Budget.REVIEW_CALLS == 0;
             frame.state |= Frame.IN_PATHS;
             if (cpu >= 0) {
                 recorder.paths.addCpu(frame.path, cpuSelf);
             }
         }
-        if (frame.is(Frame.IN_EVENTS)) {
-            return;
-        }
-        if (discarded) {
+        if (!frame.is(Frame.IN_EVENTS) && discarded) {
             discard(frame, now);
-            return;
-        }
-        if (frame.is(Frame.HIDES_CALLEES)) {
-            writeCallees(callees(depth), now);
-        }
-        if (cpu >= 0) {
-            write(CPU, 0, cpu, cpuSelf);
-        }
-        if (thrown == null) {
-            writeExit(line, now);
-        } else {
-            recordFailure(frame, slot, now, thrown, identity);
-        }
-        try {
-            if (frame.is(Frame.OF_REQUEST)) {
-                frame.detail().request.ended(frame, now);
-            } else if (depth == 1) {
-                frame.keepIfSlow(now, 0, 0);
+        } else if (!frame.is(Frame.IN_EVENTS)) {
+            if (frame.is(Frame.HIDES_CALLEES)) {
+                writeCallees(callees(depth), now);
             }
-        } catch (VirtualMachineError exhausted) {
-            // The call's events then last only as long as any others.
+            if (cpu >= 0) {
+                write(CPU, 0, cpu, cpuSelf);
+            }
+            if (thrown == null) {
+                writeExit(line, now);
+            } else {
+                recordFailure(frame, slot, now, thrown, identity);
+            }
+            try {
+                if (frame.is(Frame.OF_REQUEST)) {
+                    frame.detail().request.ended(frame, now);
+                } else if (depth == 1) {
+                    frame.keepIfSlow(now, 0, 0);
+                }
+            } catch (VirtualMachineError exhausted) {
+                // The call's events then last only as long as any others.
+            }
         }
+        return isReviewDue;
     }
 
     @OutOfLine
@@ -302,7 +297,7 @@ abstract class CallStack extends EventWriter {
         Frame caller = frames[depth - 1];
         Failure passing =
             frame.is(Frame.CALLEE_THREW) && frame.detail().thrown == identity ? frame.detail().failure : null;
-        int stopper = depth == 1 ? Key.NONE : slots[caller.slot].id;
+        int stopper = depth == 1 ? Key.NONE : caller.key;
         Failure failure =
             recorder.catalog.failure(thrown, passing != null ? passing.origin : slot.site.key(), stopper);
         frame.countError();

@@ -73,7 +73,6 @@ final class Constructors {
         slot.addAbandoned(1);
         lane.recorder.paths.addAbandoned(frame.path, 1);
         frame.state = mayResume ? frame.state | Frame.ASIDE : 0;
-        slot.open--;
         lane.frames[lane.depth--] = successor;
     }
 
@@ -119,7 +118,6 @@ final class Constructors {
         detail.outer = null;
         frame.state &= ~Frame.ASIDE;
         lane.absentRoots -= frame.depth == 1 ? 1 : 0;
-        slot.open++;
         lane.frames[++lane.depth] = frame;
     }
 }

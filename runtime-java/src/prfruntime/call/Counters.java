@@ -23,8 +23,7 @@ public final class Counters implements Runnable {
 
     /** Threads' counters by the low bits of their IDs. The first element of each is its thread's whole ID. */
     public final long[][] byThread = new long[GateState.COUNTING_THREADS][];
-    /** A subclass of Thread whose getId() is no code of the application's, or null. */
-    public final Class<?>[] plainSubclass = new Class<?>[ 1 ];
+    public final Class<?>[] favouredThreadClasses = ThreadClass.FAVOURED;
 
     private final Recorder recorder;
     private final ArrayList<Lane> lanes = new ArrayList<>();
@@ -91,19 +90,13 @@ public final class Counters implements Runnable {
             lane.heapCounters = new long[MOST_METHODS];
             lanes.add(lane);
         }
-        plainSubclass[0] = thread.getClass() == Thread.class ? plainSubclass[0] : thread.getClass();
+        ThreadClass.favour(thread);
         lane.heapCounters[0] = lane.threadId;
         byThread[(int)lane.threadId & (byThread.length - 1)] = lane.heapCounters;
     }
 
     /** Copies the sums to the file, and tells whether any has changed. */
     synchronized boolean flush() {
-        boolean isSubclassInUse = false;
-        for (int i = 0; i < lanes.size(); i++) {
-            Thread thread = lanes.get(i).owner.get();
-            isSubclassInUse |= thread != null && thread.getClass() == plainSubclass[0] && thread.isAlive();
-        }
-        plainSubclass[0] = isSubclassInUse ? plainSubclass[0] : null;
         boolean hasChanged = false;
         for (int place = 1; place < sums.length; place++) {
             long sum = 0;
@@ -118,13 +111,12 @@ public final class Counters implements Runnable {
         return hasChanged;
     }
 
-    /** Disables the counters, and lets go of all that may keep a class loader alive. */
+    /** Disables the counters, and lets go of the hook, which keeps a class loader alive. */
     @Override
     public synchronized void run() {
         for (int i = 0; i < lanes.size(); i++) {
             lanes.get(i).heapCounters[0] = NOBODY;
         }
-        plainSubclass[0] = null;
         flush();
         replaceHook(null);
     }

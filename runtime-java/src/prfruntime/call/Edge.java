@@ -4,16 +4,20 @@ package prfruntime.call;
 final class Edge {
     final int caller;
     final String probe;
-    final Slot slot;
-    final int path;
+    // These are as in Frame.
+    final int slot, path, key;
+    final boolean isRecursive;
     /** The first word of the lane's own record for that path, which needs no lock. */
     final int tally;
 
-    Edge(int caller, Slot slot, int path, int tally) {
+    /** Makes the edge of an open call. */
+    Edge(int caller, String probe, Frame call, int tally) {
         this.caller = caller;
-        probe = slot.probe;
-        this.slot = slot;
-        this.path = path;
+        this.probe = probe;
         this.tally = tally;
+        slot = call.slot;
+        path = call.path;
+        key = call.key;
+        isRecursive = call.isRecursive;
     }
 }

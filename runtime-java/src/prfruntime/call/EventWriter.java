@@ -26,6 +26,7 @@ abstract class EventWriter extends Slots {
     static final int REQUEST = 10;
     private static final int OPEN_NAME = 11;
 
+    static final int SHORT_KEY_BITS = 20;
     private static final int SHORT_SIZE = 6;
     private static final int LONG_SIZE = 24;
     /** The most that one event writes: three long records and the end mark. */
@@ -93,7 +94,7 @@ abstract class EventWriter extends Slots {
     }
 
     private boolean fitsShortEntry(int key, long now) {
-        return ((now - time) >>> 26 | key >>> 20) == 0;
+        return ((now - time) >>> 26 | key >>> SHORT_KEY_BITS) == 0;
     }
 
     private boolean fitsShortExit(long now) {
@@ -367,7 +368,7 @@ abstract class EventWriter extends Slots {
             }
             frame.rewindTo = rewindPoint();
             repeatRequest(frame, 4 * LONG_SIZE * depth);
-            writeEntry(slots[frame.slot].id, frame.start);
+            writeEntry(frame.key, frame.start);
             if (frame.is(Frame.HIDES_CALLEES)) {
                 writeCallees(callees(at), frame.start);
             }
@@ -386,7 +387,7 @@ abstract class EventWriter extends Slots {
         int listed = Math.min(open, (limit - position) / 2 / LONG_SIZE);
         for (int at = 1; at <= listed; at++) {
             repeatRequest(frames[at], spare);
-            write(OPEN, slots[frames[at].slot].id, frames[at].start, callees(at));
+            write(OPEN, frames[at].key, frames[at].start, callees(at));
         }
         for (int at = 1; at <= listed; at++) {
             if (changesName(at)) {

@@ -46,6 +46,12 @@ public final class Frame extends Token {
     int path;
     /** See {@link Edge}. It is 0 if the lane has none for the path. */
     int tally;
+    /** The ID of the method's key. */
+    int key;
+    /** Whether the call is inside another of its method. Only the outermost adds to the method's total. */
+    boolean isRecursive;
+    /** The site and the caller's path for which those fields were set, or 0. A loop then needs no search. */
+    long edge;
     int state;
     /** The name hash of the constructor that a delegating call is calling. */
     int delegate;
@@ -64,6 +70,20 @@ public final class Frame extends Token {
     Frame(Lane lane, int depth) {
         this.lane = lane;
         this.depth = depth;
+    }
+
+    /** Sets the frame for a call along an edge, unless that is null. */
+    boolean follow(Edge known, long name) {
+        if (known == null) {
+            return false;
+        }
+        slot = known.slot;
+        path = known.path;
+        tally = known.tally;
+        key = known.key;
+        isRecursive = known.isRecursive;
+        edge = name;
+        return true;
     }
 
     boolean is(int flags) {

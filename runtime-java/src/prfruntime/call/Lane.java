@@ -1,7 +1,6 @@
 package prfruntime.call;
 
 import java.util.Arrays;
-import prfruntime.contract.ControlWord;
 import prfruntime.file.Key;
 import prfruntime.file.Table;
 import prfruntime.util.Headroom;
@@ -95,7 +94,11 @@ final class Lane extends CallStack {
     }
 
     Table ownTable() {
-        return table != null ? table : (table = recorder.catalog.newPrivateTable());
+        if (table == null) {
+            ThreadClass.favour(Thread.currentThread());
+            table = recorder.catalog.newPrivateTable();
+        }
+        return table;
     }
 
     /** Gives the word of the lane's counter at that place, or 0 if there is no room for one. */
@@ -134,54 +137,46 @@ final class Lane extends CallStack {
     /** Begins a call, and gives its token or null; see {@link Recorder#enterAt}. */
     @OutOfLine
     static Token enter(Recorder recorder, Object via, String probe) {
+        long settled = Watcher.settledControl;
+        long control = Recorder.control();
+        Lane lane = Lanes.recent();
+        Site site = via instanceof Site ? (Site)via : null;
+        if (site == null || lane == null || control != settled || !site.isTimed()) {
+            return recorder.enterAnyhow(via, probe);
+        }
         try {
-            long control = recorder.attend();
-            if (via == null && Site.levelOf(probe) > (control & ControlWord.LEVEL)) {
-                return null;
-            }
-            Site site = via == null || via instanceof Site ? (Site)via : recorder.sites.bind(via, probe);
-            Lane lane = recorder.lanes.current();
-            if (lane == null) {
-                return null;
-            }
-            if (site == null) { // Without a gate, a method can be muted too, though not for free.
-                Slot known = lane.knownSlot(probe);
-                site = known != null && known.site.isWide ? known.site : null;
-            }
-            if (site != null && !site.isTimed()) {
-                return site.enterUntimed(lane);
-            }
-            String name = Thread.currentThread().getName();
-            Edge edge = lane.knownEdge(lane.frames[lane.depth].path, probe);
-            Frame frame = lane.frames[lane.depth + 1];
-            if (control == lane.timedControl && edge != null && frame != null && name == lane.threadName &&
-                lane.hasRoom()) {
-                Slot slot = edge.slot;
-                long now = System.nanoTime();
-                if (((now - lane.time) >>> GAP_BITS | slot.id >>> 20) == 0) {
-                    if (frame.threadName != name) {
-                        frame.threadName = name;
-                    }
-                    if (lane.timedState != Frame.OPEN) {
-                        frame.rewindTo = lane.rewindPoint();
-                    }
-                    lane.writeShortEntry(slot.id, now);
-                    frame.start = now;
-                    frame.mark = lane.spent;
-                    frame.slot = slot.index;
-                    frame.path = edge.path;
-                    frame.tally = edge.tally;
-                    frame.state = lane.timedState;
-                    slot.open++;
-                    lane.depth++;
-                    return frame;
-                }
-            }
-            return lane.begin(probe, control, null);
+            return lane.enter(site, probe, control);
         } catch (OutOfMemoryError full) {
             recorder.countMissed(1);
             return null;
         }
+    }
+
+    /** Begins a timed call. {@code site} may be null. */
+    Frame enter(Site site, String probe, long control) {
+        String name = Thread.currentThread().getName();
+        if (control == timedControl) {
+            long now = System.nanoTime();
+            int caller = frames[depth].path;
+            Frame frame = frames[depth + 1];
+            long edge = site == null ? -1 : (long)site.number << 32 | caller;
+            if (frame != null && name == threadName && hasRoom() && (now - time) >>> GAP_BITS == 0 &&
+                ((frame.edge == edge && site != null) || frame.follow(knownEdge(caller, probe), edge))) {
+                if (frame.threadName != name) {
+                    frame.threadName = name;
+                }
+                if (timedState != Frame.OPEN) {
+                    frame.rewindTo = rewindPoint();
+                }
+                writeShortEntry(frame.key, now);
+                frame.start = now;
+                frame.mark = spent;
+                frame.state = timedState;
+                depth++;
+                return frame;
+            }
+        }
+        return begin(probe, control, null);
     }
 
     @OutOfLine
@@ -201,7 +196,7 @@ final class Lane extends CallStack {
         Slot slot = lane.slots[frame.slot];
         long duration = now - frame.start;
         // The slow path notes a gap, and keeps a call that is slow.
-        boolean isUsual = slot.fastPathRow != null && frame.tally != 0 && slot.untilReview > 1 &&
+        boolean isUsual = slot.fastPathRow != null && frame.tally != 0 &&
                           (now - lane.time | duration) >>> GAP_BITS == 0 && frame.depth == lane.depth &&
                           lane.isMine();
         if (isUsual && state == Frame.OPEN && lane.hasRoom()) {
@@ -216,18 +211,19 @@ final class Lane extends CallStack {
         lane.spent += self;
         frame.state = 0;
         lane.depth--;
-        slot.untilReview--;
-        slot.time += slot.open > 1 ? 0 : duration;
         // The histogram comes last: its address is known late, and loads after a store there would wait.
+        long calls;
         try {
-            slot.fastPathRow.add(duration, self, --slot.open > 0);
-            Paths.tally(frame.tally, self);
+            slot.fastPathRow.add(duration, self, frame.isRecursive);
+            calls = Paths.tally(frame.tally, self);
         } catch (VirtualMachineError exhausted) {
             lane.spent -= self;
             frame.state = Frame.OPEN | Frame.IN_EVENTS;
             lane.depth++;
-            slot.open++;
             throw exhausted;
+        }
+        if ((calls & Budget.REVIEW_CALLS - 1) == 0) {
+            lane.recorder.budget.review(lane, slot, now);
         }
     }
 }

@@ -40,8 +40,12 @@ final class Paths {
         }
     }
 
-    /** Gives the path of a call that begins. {@code since} is when recording it began, or 0 for now. */
-    int enter(int caller, Slot slot, long since) {
+    /** Sets the path of a call that begins. {@code since} is when recording it began, or 0 for now. */
+    void enter(Lane lane, Frame frame, Slot slot, long since) {
+        int caller = lane.frames[lane.depth].path;
+        if (frame.follow(lane.knownEdge(caller, slot.probe), 0)) {
+            return;
+        }
         Tree.Node node = caller < 0 ? null : tree.find(tree.node(caller), slot.id);
         if (node == null && caller >= 0 && tree.size() < tree.capacity / 4) {
             long start = since != 0 ? since : System.nanoTime();
@@ -51,14 +55,30 @@ final class Paths {
                 WORDS.put(node.word + SETUP, System.nanoTime() - start);
             }
         }
-        return node != null ? node.index : caller < 0 ? caller : ~caller;
+        frame.isRecursive =
+            node != null ? node.isRepeat || node.parent.index != caller : isOpen(lane, slot.id);
+        frame.path = node != null ? node.index : caller < 0 ? caller : ~caller;
+        frame.slot = slot.index;
+        frame.key = slot.id;
+        frame.tally = 0;
+        frame.edge = 0;
     }
 
-    /** Counts the lane's innermost call, which ends. */
-    void count(Lane lane, Frame frame, long self) {
+    /** A path has the same methods as the stack, and is shorter than a deep one. */
+    private boolean isOpen(Lane lane, int key) {
+        int at = lane.depth;
+        for (; lane.frames[at].path < 0; at--) {
+            if (lane.frames[at].key == key) {
+                return true;
+            }
+        }
+        return tree.node(lane.frames[at].path).isUnder(key);
+    }
+
+    /** Counts the lane's innermost call, which ends. Gives its tally's calls, or 0 if it has none. */
+    long count(Lane lane, Frame frame, long self) {
         if (frame.tally != 0) {
-            tally(frame.tally, self);
-            return;
+            return tally(frame.tally, self);
         }
         if (frame.path < 0 && (lane.restTime += self) >
                                   FIRST_PRICE_NANOS << PRICE_DOUBLINGS * tree.size() / tree.capacity >> 6) {
@@ -69,13 +89,15 @@ final class Paths {
         if (frame.path >= 0 && (calls & (BUSY_CALLS - 1)) == 0 && tallies < 2 * tree.capacity) {
             addTally(lane, frame);
         }
+        return 0;
     }
 
-    static void tally(int tally, long self) {
+    static long tally(int tally, long self) {
         long newCalls = WORDS.get(tally + CALLS - 1) + 1;
         long newSelf = WORDS.get(tally + SELF - 1) + self;
         WORDS.put(tally + CALLS - 1, newCalls);
         WORDS.put(tally + SELF - 1, newSelf);
+        return newCalls;
     }
 
     /** Gives paths to the lane's open calls that have none. */
@@ -89,7 +111,7 @@ final class Paths {
             Headroom.require();
             for (Tree.Node node = tree.node(lane.frames[at].path); at < lane.depth;) {
                 Frame frame = lane.frames[++at];
-                node = tree.add(node, lane.slots[frame.slot].id);
+                node = tree.add(node, frame.key);
                 if (node == null) {
                     return;
                 }
@@ -106,12 +128,13 @@ final class Paths {
         Slot slot = lane.slots[frame.slot];
         try {
             Headroom.require();
-            if (lane.table != null && caller >= 0 && lane.knownEdge(caller, slot.probe) == null) {
+            if (lane.table != null && caller >= 0 && frame.key >>> EventWriter.SHORT_KEY_BITS == 0 &&
+                lane.knownEdge(caller, slot.probe) == null) {
                 int tally = catalog.addPrivateRecord(lane.table, Table.TALLY, TALLY_LENGTH,
                                                      tree.node(frame.path).word);
                 if (tally != 0) {
                     tallies++;
-                    lane.addEdge(new Edge(caller, slot, frame.path, tally));
+                    lane.addEdge(new Edge(caller, slot.probe, frame, tally));
                 }
             }
         } catch (VirtualMachineError exhausted) {

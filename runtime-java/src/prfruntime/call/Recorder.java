@@ -10,6 +10,7 @@ import prfruntime.file.Catalog;
 import prfruntime.file.Run;
 import prfruntime.file.RunFolder;
 import prfruntime.file.TraceFile;
+import prfruntime.util.OutOfLine;
 
 /** Records the calls of the copies that share this runtime. */
 public final class Recorder {
@@ -43,7 +44,7 @@ public final class Recorder {
             }
             recorder = new Recorder(file);
         }
-        if ((recorder.control() & ControlWord.CPU) != 0) {
+        if ((Recorder.control() & ControlWord.CPU) != 0) {
             recorder.cpuClock.run();
         }
         return recorder;
@@ -54,10 +55,35 @@ public final class Recorder {
         return Lane.enter(this, site, probe);
     }
 
+    /** Does all that {@link Lane#enter} leaves out. */
+    @OutOfLine
+    Token enterAnyhow(Object via, String probe) {
+        try {
+            long control = attend();
+            if (via == null && Site.levelOf(probe) > (control & ControlWord.LEVEL)) {
+                return null;
+            }
+            Site site = via == null || via instanceof Site ? (Site)via : sites.bind(via, probe);
+            Lane lane = lanes.current();
+            if (lane == null) {
+                return null;
+            }
+            // Without a gate, a wide rule's method can be muted too, though not for free.
+            Slot known =
+                site == null && probe.charAt(0) != Site.levelOf(probe) ? lane.knownSlot(probe) : null;
+            site = known != null ? known.site : site;
+            return site == null || site.isTimed() ? lane.enter(site, probe, control)
+                                                  : site.enterUntimed(lane);
+        } catch (OutOfMemoryError full) {
+            countMissed(1);
+            return null;
+        }
+    }
+
     /** Begins a call at a point, which says which request it belongs to unless that is null. */
     public Frame enter(String probe, Request request) {
         if (request == null) {
-            return (Frame)Lane.enter(this, null, probe);
+            return (Frame)enterAnyhow(null, probe);
         }
         long control = attend();
         Lane lane = probe.charAt(0) > (control & ControlWord.LEVEL) ? null : lanes.current();
@@ -66,7 +92,7 @@ public final class Recorder {
 
     /** Gives the control word. The volatile read keeps the compiler from caching it. */
     long attend() {
-        long settled = watcher.settledControl;
+        long settled = Watcher.settledControl;
         long control = control();
         if (control != settled) {
             watcher.attend();
@@ -97,7 +123,7 @@ public final class Recorder {
         return (control() & ControlWord.LEVEL) == 0;
     }
 
-    long control() {
+    static long control() {
         return WORDS.get(TraceFile.CONTROL);
     }
 

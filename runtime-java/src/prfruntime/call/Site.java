@@ -27,6 +27,8 @@ public final class Site extends Token implements Runnable {
     private static final long HOT_NANOS = HOT_CALLS * 5_000L;
 
     final String probe;
+    /** It differs for each site, and is not 0. */
+    final int number;
     final boolean isWide;
     /** Whether stack samples are wanted once it has been called. */
     final boolean wantsSamples;
@@ -57,8 +59,9 @@ public final class Site extends Token implements Runnable {
     private int untimedCalls;
     private long untimedSince;
 
-    Site(Recorder recorder, String probe) {
+    Site(Recorder recorder, String probe, int number) {
         this.recorder = recorder;
+        this.number = number;
         this.probe = probe;
         isWide = probe.charAt(0) >= 'a';
         isPoint = probe.charAt("A,ae00".length()) == ':';
@@ -177,7 +180,7 @@ public final class Site extends Token implements Runnable {
             Lane lane = recorder.lanes.current();
             if (lane != null) {
                 long calls = count(lane, 0);
-                Frame frame = lane.begin(probe, recorder.control(), null);
+                Frame frame = lane.begin(probe, Recorder.control(), null);
                 lane.inheritFailure(frame, key, calls);
                 lane.failedAtCount = count(lane, -1);
                 frame.fail(thrown);

@@ -22,7 +22,7 @@ public final class Sites {
 
     Sites(Recorder recorder) {
         this.recorder = recorder;
-        control = recorder.control();
+        control = Recorder.control();
     }
 
     /** {@code probe} must be interned. */
@@ -30,7 +30,7 @@ public final class Sites {
         Site site = byProbe.get(probe);
         if (site == null) {
             Headroom.require();
-            site = new Site(recorder, probe);
+            site = new Site(recorder, probe, byProbe.size() + 1);
             site.follow(control);
             if (!site.isPoint) {
                 site.overload = byFrameName.put(site.frameName, site);
@@ -78,7 +78,7 @@ public final class Sites {
 
     /** Sets every site for the control word as it is now, and gives that. */
     synchronized long follow() {
-        long latest = recorder.control();
+        long latest = Recorder.control();
         if (latest != control) {
             for (Site site : byProbe.values()) {
                 site.follow(latest);

@@ -14,18 +14,16 @@ final class Slot {
     /** A copy of the key's ID, which spares the fast path a load. */
     final int id;
     final int index;
-    /** How many calls of the method are open. Only the outermost adds to its total. */
-    int open;
     Row row;
     /** The row if it is private, and else null. */
     Row fastPathRow;
     private short sharedCalls;
 
-    /** So many more calls end before the budget reviews the method. */
-    int untilReview = Budget.REVIEW_CALLS;
+    /** Its calls on paths for which the lane has no tally. */
+    int untalliedCalls;
     int reviews;
-    /** The time in its calls so far, with a recursion counted once. */
-    long time;
+    /** The total time of the calls that it has counted in a shared row. */
+    private long sharedTime;
     /** The time of the last review, by the clock that the budget goes by for this method. */
     long reviewedAt;
 
@@ -39,7 +37,8 @@ final class Slot {
     }
 
     /** Counts a timed call that is ending. */
-    void add(Lane lane, long duration, long self) {
+    void add(Frame frame, long duration, long self) {
+        Lane lane = frame.lane;
         if (sharedCalls < BUSY_CALLS && ++sharedCalls == BUSY_CALLS) {
             try {
                 Headroom.require();
@@ -52,16 +51,22 @@ final class Slot {
         Row target = row;
         if (target.shared) {
             synchronized (target) {
-                target.add(duration, self, open > 1);
+                target.add(duration, self, frame.isRecursive);
             }
+            sharedTime += frame.isRecursive ? 0 : duration;
         } else {
-            target.add(duration, self, open > 1);
+            target.add(duration, self, frame.isRecursive);
         }
     }
 
-    void addCpu(long duration, long self, long cpu, long cpuSelf) {
+    /** The time in the lane's calls so far, with a recursion counted once. */
+    long time() {
+        return sharedTime + (row.shared ? 0 : row.total());
+    }
+
+    void addCpu(Frame frame, long duration, long self, long cpu, long cpuSelf) {
         synchronized (row) {
-            row.addCpu(duration, self, cpu, cpuSelf, open > 1);
+            row.addCpu(duration, self, cpu, cpuSelf, frame.isRecursive);
         }
     }
 

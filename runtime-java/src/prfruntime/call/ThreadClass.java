@@ -16,6 +16,9 @@ final class ThreadClass extends Errand {
     /** A cache of the classes that inherit the method, by the low bits of their identity hash. */
     private static final WeakReference<?>[] INHERITING = new WeakReference<?>[ 256 ];
 
+    /** The two classes of that kind whose threads last became busy. Probes compare these without a search. */
+    static final Class<?>[] FAVOURED = new Class<?>[ 2 ];
+
     private static ThreadClass newest;
 
     private final WeakReference<Class<?>> type;
@@ -31,7 +34,7 @@ final class ThreadClass extends Errand {
     /** Gives the thread's ID without waiting, or UNKNOWN until {@link #idOf} has found getId() safe. */
     static long knownIdOf(Thread thread) {
         Class<?> type = thread.getClass();
-        if (type == Thread.class) {
+        if (type == Thread.class || type == FAVOURED[0] || type == FAVOURED[1]) {
             return thread.getId();
         }
         WeakReference<?> cached = INHERITING[placeOf(type)];
@@ -57,6 +60,27 @@ final class ThreadClass extends Errand {
             INHERITING[placeOf(type)] = known.type;
         }
         return thread.getId();
+    }
+
+    /** A favoured class is held strongly, so its loader must be one that the runtime keeps alive anyway. */
+    static void favour(Thread thread) {
+        Class<?> type = thread.getClass();
+        if (type == Thread.class || type == FAVOURED[0] || type == FAVOURED[1] ||
+            knownIdOf(thread) == UNKNOWN) {
+            return;
+        }
+        try {
+            ClassLoader kept = ThreadClass.class.getClassLoader().getClass().getClassLoader();
+            while (kept != null && kept != type.getClassLoader()) {
+                kept = kept.getParent();
+            }
+            if (kept == type.getClassLoader()) {
+                FAVOURED[1] = FAVOURED[0];
+                FAVOURED[0] = type;
+            }
+        } catch (SecurityException denied) {
+            // Its threads take the longer way.
+        }
     }
 
     private static int placeOf(Class<?> type) {

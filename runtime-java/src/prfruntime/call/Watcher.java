@@ -32,7 +32,7 @@ public final class Watcher implements Runnable {
     private static final long FIRST_PATIENCE_NANOS = 500_000_000, LONGEST_PATIENCE_NANOS = 60_000_000_000L;
 
     /** The control word under which a probe has nothing to attend to, or a value that is none. */
-    volatile long settledControl = CallStack.DISABLED;
+    static volatile long settledControl = CallStack.DISABLED;
 
     /** The watcher's thread asks this, so that the program does not wait for the sampler's classes. */
     public Supplier<Observer> observers;

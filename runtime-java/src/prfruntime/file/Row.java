@@ -69,6 +69,10 @@ public final class Row {
         }
     }
 
+    public long total() {
+        return WORDS.get(at + TOTAL);
+    }
+
     /** Counts a call that has no time, or with -1 takes it back. */
     public void addUntimed(int calls) {
         increase(at + UNTIMED, calls);

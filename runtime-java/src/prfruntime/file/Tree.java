@@ -23,18 +23,23 @@ public final class Tree {
         public final int word;
         final int label;
         /** Whether its label is also further up. */
-        final boolean isRepeat;
+        public final boolean isRepeat;
 
         Node(Node parent, int label, int index, int word) {
             this.parent = parent;
             this.label = label;
             this.index = index;
             this.word = word;
-            Node same = parent;
-            while (same != null && same.label != label) {
+            isRepeat = parent != null && parent.isUnder(label);
+        }
+
+        /** Tells whether it or a node further up has that label. */
+        public boolean isUnder(int wanted) {
+            Node same = this;
+            while (same != null && same.label != wanted) {
                 same = same.parent;
             }
-            isRepeat = same != null;
+            return same != null;
         }
     }
 

@@ -53,7 +53,8 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
     /** This has no call but the last, which a thread with counters never makes; see {@code Counters}. */
     private Object count() {
         Thread thread = Thread.currentThread();
-        if (thread.getClass() == Thread.class || thread.getClass() == Prf.plainSubclass[0]) {
+        Class<?> type = thread.getClass();
+        if (type == Thread.class || type == Prf.threadClasses[0] || type == Prf.threadClasses[1]) {
             long id = thread.getId();
             long[] counters = Prf.counters[(int)id & (GateState.COUNTING_THREADS - 1)];
             if (counters[0] == id && counter < counters.length) {

@@ -49,7 +49,7 @@ public final class Prf {
 
     // A counting gate uses these two.
     static long[][] counters;
-    static Class<?>[] plainSubclass;
+    static Class<?>[] threadClasses;
     private static boolean hasGates;
 
     private Prf() {}
@@ -294,7 +294,7 @@ public final class Prf {
             resume = (Consumer<Object>)operations.get("resume");
             missed = (LongConsumer)operations.get("miss");
             counters = (long[][])operations.get("counters");
-            plainSubclass = (Class<?>[])operations.get("plainSubclass");
+            threadClasses = (Class<?>[])operations.get("threadClasses");
             exit(CallSite.class.cast(null), 0); // An exit may be unable to look up that class.
             enter = (BiFunction<Object, String, Object>)operations.get("enter");
             countMissed(0);

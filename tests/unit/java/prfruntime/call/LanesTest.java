@@ -31,7 +31,7 @@ public class LanesTest {
 
     @Test
     public void theLaneOfAnEndedThreadPassesOnWithoutItsOpenCalls() {
-        Lane first = call(() -> lanes.current().begin(PROBE, RECORDER.control(), null).lane);
+        Lane first = call(() -> lanes.current().begin(PROBE, Recorder.control(), null).lane);
         assertEquals(1, first.depth);
         assertSame(first, call(lanes::current));
         assertEquals(0, first.depth);
@@ -42,7 +42,7 @@ public class LanesTest {
         call(() -> {
             assertFalse(Threads.isInsideCall());
             assertNull(Threads.register().lane);
-            Frame frame = lanes.current().begin(PROBE, RECORDER.control(), null);
+            Frame frame = lanes.current().begin(PROBE, Recorder.control(), null);
             assertTrue(Threads.isInsideCall());
             frame.exit(0);
             assertFalse(Threads.isInsideCall());
