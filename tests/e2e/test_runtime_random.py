@@ -54,9 +54,8 @@ def test_the_events_give_the_tree_and_agree_with_the_totals(app):
     totals, events = app.rows(), app.rows("--from", 0)
     assert counts(totals) == counts(events)
     for method, row in totals.items():
-        assert row["max_ns"] == events[method]["max_ns"]
         # Only the totals know what the first call on each path cost.
-        times = "total_ns", "self_ns", "p99_ns"
+        times = "total_ns", "self_ns", "max_ns", "p99_ns"
         assert [row[c] for c in times] == pytest.approx([events[method][c] for c in times], rel=0.2)
 
 

@@ -34,6 +34,8 @@ final class Budget {
     private static final int CLOCK_READS = 8;
     /** Cold code and cache misses make a call cost up to so many times the least. More is an interruption. */
     private static final int MOST_COST_MULTIPLE = 12;
+    /** The budget counts no more than this, since muting is for good and code soon gets warm. */
+    private static final int MOST_BUDGETED_MULTIPLE = 4;
     private static final long SLOWEST_CLOCK_NANOS = 2_000;
 
     private final Recorder recorder;
@@ -57,8 +59,9 @@ final class Budget {
         if (slot.reviews++ % SELDOM != 0 && !mayMute) {
             return;
         }
+        LaneDetail account = lane.detail();
         boolean hasCpu = (control & ControlWord.CPU) != 0;
-        long cost = measureCost(lane, hasCpu ? 0 : System.nanoTime() - now,
+        long cost = measureCost(account, hasCpu ? 0 : System.nanoTime() - now,
                                 mayMute || slot.reviews == 1 ? 1 : SELDOM) +
                     (hasCpu ? WORDS.get(TraceFile.CPU_COST) : 0);
         if (!mayMute) {
@@ -72,12 +75,12 @@ final class Budget {
         if (isOutermost && window > REVIEW_CALLS * cost * ONE_PART_IN * 8) {
             return;
         }
-        long debt = lane.debt + REVIEW_CALLS * cost - (traced - lane.reviewedAt) / ONE_PART_IN;
-        lane.reviewedAt = traced;
-        lane.debt = Math.max(Math.min(debt, calls < FREE_CALLS ? 0 : MOST_DEBT_NANOS), -MOST_CREDIT_NANOS);
+        long debt = account.debt + REVIEW_CALLS * cost - (traced - account.reviewedAt) / ONE_PART_IN;
+        account.reviewedAt = traced;
+        account.debt = Math.max(Math.min(debt, calls < FREE_CALLS ? 0 : MOST_DEBT_NANOS), -MOST_CREDIT_NANOS);
         if (calls < FREE_CALLS) {
             calls += REVIEW_CALLS;
-        } else if (window < lane.debt * DEBT_MULTIPLE &&
+        } else if (window < account.debt * DEBT_MULTIPLE &&
                    slot.time() / slot.reviews / REVIEW_CALLS <
                        Math.min(cost * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE), LONG_NANOS)) {
             Headroom.require();
@@ -89,7 +92,7 @@ final class Budget {
      * Gives what a call costs the lane lately, and tells the trace the run's mean. The exit that has just
      * been recorded is half a call, but for the extra work of the slow path.
      */
-    private long measureCost(Lane lane, long exit, int weight) {
+    private long measureCost(LaneDetail account, long exit, int weight) {
         if (reviews++ % REVIEW_CALLS == 0) {
             measureClock();
         }
@@ -98,8 +101,8 @@ final class Budget {
         totalCost += cost * weight;
         totalWeight += weight;
         WORDS.put(TraceFile.CALL_COST, totalCost / totalWeight);
-        lane.callCost += (cost - lane.callCost) / 8;
-        return Math.max(lane.callCost, least);
+        account.callCost += (cost - account.callCost) / 8;
+        return Math.max(Math.min(account.callCost, MOST_BUDGETED_MULTIPLE * least), least);
     }
 
     private void measureClock() {

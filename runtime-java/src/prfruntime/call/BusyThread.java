@@ -50,9 +50,10 @@ public final class BusyThread {
         if (lane != null) {
             // The collectors count whole milliseconds.
             long least = nanos - nanos / 8 - 1_000_000;
+            LaneDetail gap = lane.detail;
             boolean hasMovedOn =
-                until - lane.time < least && lane.gapEnd - since > 0 && lane.gapLength >= least;
-            int path = hasMovedOn ? lane.gapPath : lane.frames[lane.depth].path;
+                gap != null && until - lane.time < least && gap.gapEnd - since > 0 && gap.gapLength >= least;
+            int path = hasMovedOn ? gap.gapPath : lane.frames[lane.depth].path;
             if (path != 0) {
                 lane.recorder.paths.addPause(path, nanos);
             }

@@ -24,11 +24,8 @@ abstract class CallStack extends EventWriter {
     int timedState;
     /** The same running sum as {@link #spent}, but of CPU time. */
     long cpuSpent;
-    /** The self time of calls without a path, since the lane last earned one; see {@link Paths}. */
-    long restTime;
-    /** The last long time without an event, and the path that it was spent in. A pause of the JVM is such. */
-    long gapEnd, gapLength;
-    int gapPath;
+    /** It is null until it is needed. */
+    LaneDetail detail;
     /** How many outermost constructors are set aside. They need this lane when they resume. */
     int absentRoots;
 
@@ -143,11 +140,19 @@ abstract class CallStack extends EventWriter {
         return state;
     }
 
+    final LaneDetail detail() {
+        return detail != null ? detail : (detail = new LaneDetail());
+    }
+
     private void noteGap(long now) {
-        if ((now - time) >>> GAP_BITS != 0) {
-            gapPath = frames[depth].path;
-            gapLength = now - time;
-            gapEnd = now;
+        try {
+            if ((now - time) >>> GAP_BITS != 0) {
+                detail().gapPath = frames[depth].path;
+                detail.gapLength = now - time;
+                detail.gapEnd = now;
+            }
+        } catch (OutOfMemoryError full) {
+            // A pause may then be charged to the next call.
         }
     }
 

@@ -12,10 +12,12 @@ import prfruntime.util.Headroom;
  * Counts muted calls on the heap for {@code prf.adaptive=true}, in code that a gate has inline. A store to
  * the file would double the time of a program that is made of tiny methods.
  *
- * <p>The watcher copies the sums to the file, and a shutdown hook does so a last time. While there are not
- * both, no thread finds its counters, and its site counts each call in the file.
+ * <p>That is worth its one drawback only after many calls: a JVM that is killed loses the last moment's
+ * counts. The watcher copies the sums to the file, and a shutdown hook does so a last time. While there are
+ * not both, no thread finds its counters, and its site counts each call in the file.
  */
 public final class Counters implements Runnable {
+    private static final int CALLS_IN_FILE = 20_000_000, STEP = 1024;
     private static final int MOST_METHODS = 4096;
     /** The counters take at most one part in so many of the heap. */
     private static final int HEAP_SHARE = 64;
@@ -25,8 +27,10 @@ public final class Counters implements Runnable {
     public final long[][] byThread = new long[GateState.COUNTING_THREADS][];
     public final Class<?>[] favouredThreadClasses = ThreadClass.FAVOURED;
 
+    /** The calls that sites have counted in the file, roughly. Their gates stay open for the first ones. */
+    private int inFile;
     private final Recorder recorder;
-    private final ArrayList<Lane> lanes = new ArrayList<>();
+    private final ArrayList<long[]> all = new ArrayList<>();
     /** The word of each method's sum in the file, or 0. */
     private int[] sums = new int[1];
     private Thread hook;
@@ -34,6 +38,14 @@ public final class Counters implements Runnable {
     Counters(Recorder recorder) {
         this.recorder = recorder;
         Arrays.fill(byThread, new long[] {NOBODY});
+    }
+
+    /** Takes a site's count in the file, and tells whether it is time to count on the heap. */
+    boolean isDue(long count) {
+        if (inFile < CALLS_IN_FILE && count % STEP == 0) {
+            inFile += STEP;
+        }
+        return inFile >= CALLS_IN_FILE;
     }
 
     /** Gives the method's place among the counters, which is beyond them if there is no room. */
@@ -83,16 +95,17 @@ public final class Counters implements Runnable {
         if (thread == null || !thread.isAlive()) {
             return;
         }
-        if (lane.heapCounters == null) {
-            if (8L * MOST_METHODS * lanes.size() > Runtime.getRuntime().maxMemory() / HEAP_SHARE) {
+        LaneDetail detail = lane.detail();
+        if (detail.heapCounters == null) {
+            if (8L * MOST_METHODS * all.size() > Runtime.getRuntime().maxMemory() / HEAP_SHARE) {
                 return;
             }
-            lane.heapCounters = new long[MOST_METHODS];
-            lanes.add(lane);
+            detail.heapCounters = new long[MOST_METHODS];
+            all.add(detail.heapCounters);
         }
         ThreadClass.favour(thread);
-        lane.heapCounters[0] = lane.threadId;
-        byThread[(int)lane.threadId & (byThread.length - 1)] = lane.heapCounters;
+        detail.heapCounters[0] = lane.threadId;
+        byThread[(int)lane.threadId & (byThread.length - 1)] = detail.heapCounters;
     }
 
     /** Copies the sums to the file, and tells whether any has changed. */
@@ -100,8 +113,8 @@ public final class Counters implements Runnable {
         boolean hasChanged = false;
         for (int place = 1; place < sums.length; place++) {
             long sum = 0;
-            for (int i = 0; i < lanes.size(); i++) {
-                sum += lanes.get(i).heapCounters[place];
+            for (int i = 0; i < all.size(); i++) {
+                sum += all.get(i)[place];
             }
             if (sum != WORDS.get(sums[place])) {
                 WORDS.put(sums[place], sum);
@@ -114,8 +127,8 @@ public final class Counters implements Runnable {
     /** Disables the counters, and lets go of the hook, which keeps a class loader alive. */
     @Override
     public synchronized void run() {
-        for (int i = 0; i < lanes.size(); i++) {
-            lanes.get(i).heapCounters[0] = NOBODY;
+        for (int i = 0; i < all.size(); i++) {
+            all.get(i)[0] = NOBODY;
         }
         flush();
         replaceHook(null);

@@ -17,8 +17,6 @@ import prfruntime.util.OutOfLine;
  * it would then refuse to inline those, and a closed gate would cost a call.
  */
 final class Lane extends CallStack {
-    private static final int[] NO_COUNTERS = {};
-
     /** The ID of the virtual thread that has borrowed the lane. */
     volatile long borrower;
     /** The thread that has the lane, or had it last. */
@@ -27,14 +25,6 @@ final class Lane extends CallStack {
     int place;
     /** The table of the lane's private records, or null if it has none. */
     Table table;
-    /** See {@link Budget}. */
-    long debt, reviewedAt, callCost;
-    /** See {@link Counters}. It may be null. */
-    long[] heapCounters;
-    /** The words in which it counts muted calls without those, or 0. */
-    private int[] counters = NO_COUNTERS;
-    /** What the counter of the last counted call that failed was left at. */
-    long failedAtCount;
     /** The token of an outermost call that is not timed, if the lane is inside one. */
     private Token untimedRoot;
     /** How many of those have ended since the watcher last looked. */
@@ -103,6 +93,7 @@ final class Lane extends CallStack {
 
     /** Gives the word of the lane's counter at that place, or 0 if there is no room for one. */
     int counter(int place, int key) {
+        int[] counters = detail().counters;
         if (place >= counters.length || counters[place] == 0) {
             Headroom.require();
             int record =
@@ -110,13 +101,15 @@ final class Lane extends CallStack {
             if (record == 0) {
                 return 0;
             }
-            counters = place < counters.length ? counters : Arrays.copyOf(counters, 2 * place + 1);
+            detail.counters = counters =
+                place < counters.length ? counters : Arrays.copyOf(counters, 2 * place + 1);
             counters[place] = record + 1;
         }
         return counters[place];
     }
 
     long heapCount(int place) {
+        long[] heapCounters = detail().heapCounters;
         return heapCounters != null && place > 0 && place < heapCounters.length ? heapCounters[place] : 0;
     }
 
@@ -127,7 +120,7 @@ final class Lane extends CallStack {
     void inheritFailure(Frame frame, Key key, long count) {
         Frame caller = frames[frame.depth - 1];
         if (caller.is(Frame.CALLEE_THREW) &&
-            (caller.detail().failure.origin != key || count == failedAtCount)) {
+            (caller.detail().failure.origin != key || count == detail().failedAtCount)) {
             frame.detail().failure = caller.detail().failure;
             frame.detail().thrown = caller.detail().thrown;
             frame.state |= Frame.CALLEE_THREW;

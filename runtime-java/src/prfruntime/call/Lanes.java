@@ -158,7 +158,9 @@ final class Lanes {
             sweepPlace = sweepPlace + 1 < all.size() ? sweepPlace + 1 : 0;
             Lane lane = all.get(sweepPlace);
             boolean wanted = found == null && lane.virtual == virtual;
-            if ((wanted || (crowded && lane.table == null && lane.heapCounters == null)) && claim(lane)) {
+            if ((wanted || (crowded && lane.table == null &&
+                            (lane.detail == null || lane.detail.heapCounters == null))) &&
+                claim(lane)) {
                 if (wanted) {
                     found = lane;
                 } else {

@@ -25,7 +25,8 @@ final class Paths {
     private static final int TALLY_LENGTH = 3;
     /** A lane that makes one of every so many calls on a path gets a tally for it. It is a power of two. */
     private static final int BUSY_CALLS = 32;
-    private static final long FIRST_PRICE_NANOS = 1_000;
+    /** The price goes from a microsecond at a quarter full to a quarter of a second. */
+    private static final long FIRST_PRICE_NANOS = 16;
     private static final int PRICE_DOUBLINGS = 24;
 
     private final Catalog catalog;
@@ -80,10 +81,8 @@ final class Paths {
         if (frame.tally != 0) {
             return tally(frame.tally, self);
         }
-        if (frame.path < 0 && (lane.restTime += self) >
-                                  FIRST_PRICE_NANOS << PRICE_DOUBLINGS * tree.size() / tree.capacity >> 6) {
-            lane.restTime = 0;
-            place(lane);
+        if (frame.path < 0) {
+            earn(lane, self);
         }
         long calls = add(frame.path, frame.path < 0 ? REST_CALLS : CALLS, 1, self);
         if (frame.path >= 0 && (calls & (BUSY_CALLS - 1)) == 0 && tallies < 2 * tree.capacity) {
@@ -100,14 +99,19 @@ final class Paths {
         return newCalls;
     }
 
-    /** Gives paths to the lane's open calls that have none. */
+    /** Gives paths to the lane's open calls that have none, if the time in the rest has reached the price. */
     @OutOfLine
-    private void place(Lane lane) {
-        int at = lane.depth;
-        while (lane.frames[at].path < 0) {
-            at--;
-        }
+    private void earn(Lane lane, long self) {
         try {
+            if ((lane.detail().restTime += self) < FIRST_PRICE_NANOS
+                                                       << PRICE_DOUBLINGS * tree.size() / tree.capacity) {
+                return;
+            }
+            lane.detail.restTime = 0;
+            int at = lane.depth;
+            while (lane.frames[at].path < 0) {
+                at--;
+            }
             Headroom.require();
             for (Tree.Node node = tree.node(lane.frames[at].path); at < lane.depth;) {
                 Frame frame = lane.frames[++at];

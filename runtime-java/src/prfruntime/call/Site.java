@@ -118,11 +118,16 @@ public final class Site extends Token implements Runnable {
             isOutermost = true;
             recorder.sites.hasMutedRoots |= !isUnderLevel;
         }
-        if (actual != wanted && (!isOutermost || isHot())) {
-            recorder.sites.close(this);
+        boolean isCounted = wanted == GateState.COUNTING;
+        boolean mayClose = !isCounted || recorder.counters.isDue(count(lane, 1));
+        try {
+            if (mayClose && actual != wanted && (!isOutermost || isHot())) {
+                recorder.sites.close(this);
+            }
+        } catch (VirtualMachineError exhausted) {
+            // The next call tries again.
         }
-        if (wanted == GateState.COUNTING) {
-            count(lane, 1);
+        if (isCounted) {
             lane.giveBackIfIdle();
             return this;
         }
@@ -182,7 +187,7 @@ public final class Site extends Token implements Runnable {
                 long calls = count(lane, 0);
                 Frame frame = lane.begin(probe, Recorder.control(), null);
                 lane.inheritFailure(frame, key, calls);
-                lane.failedAtCount = count(lane, -1);
+                lane.detail().failedAtCount = count(lane, -1);
                 frame.fail(thrown);
             }
         } catch (OutOfMemoryError full) {

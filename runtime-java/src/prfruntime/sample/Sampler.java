@@ -37,7 +37,11 @@ public final class Sampler implements Watcher.Observer {
     private final WeakHashMap<Class<?>, Boolean> isPlain = new WeakHashMap<>();
     private final SampleLog log;
     private final Stacks stacks;
-    private long last, due, lastSighting;
+    /** It looks for pauses at every interval, but takes a round of samples only when it can afford one. */
+    private long last, due, lastRound, nextRound, lastSighting;
+    /** How much of the time since the last round was a pause. */
+    private long paused;
+    private int activeThreads;
     private long random = System.nanoTime();
     /** What a sample takes. It follows the cheap ones, since the others mostly waited for a core. */
     private long cost = 100_000;
@@ -59,7 +63,8 @@ public final class Sampler implements Watcher.Observer {
     @Override
     public long begin() {
         pauses.begin();
-        last = lastSighting = System.nanoTime();
+        paused = 0;
+        last = lastRound = nextRound = lastSighting = System.nanoTime();
         return due = last + nextRandom((int)(interval >> 10)) * 1024L;
     }
 
@@ -71,22 +76,22 @@ public final class Sampler implements Watcher.Observer {
     @Override
     public long observe() {
         long now = System.nanoTime();
-        List<BusyThread> active = new ArrayList<>();
-        List<BusyThread> waiting = new ArrayList<>();
-        long share = 0;
+        long pause = pauses.since(now - last, now - due, activeThreads);
+        // A sample that has met a pause says nothing about the next.
+        nextRound = pause > STALL_NANOS / 2 ? now : nextRound;
+        paused += pause;
         try {
-            int stride = isDenied ? 0 : findThreads(active, waiting);
-            long pause = pauses.since(now - last, now - due, active.size() * stride);
-            if (pause > 0) {
-                notePause(active, now, pause);
-            }
-            long start = System.nanoTime();
-            int affordable = (int)Math.min(interval / ONE_PART_IN / cost, MOST_LANES);
-            double running = Math.min(1, cores / (active.size() * stride * computingShare + 1e-9));
-            int taken = sample(active, affordable, (now - last - pause) * stride, running);
-            taken += sample(waiting, affordable - taken, (now - last) * stride, 1);
-            if (taken > 0) {
-                share = account(taken, System.nanoTime() - start);
+            if (!isDenied && (pause > 0 || now - nextRound >= 0)) {
+                List<BusyThread> active = new ArrayList<>();
+                List<BusyThread> waiting = new ArrayList<>();
+                int stride = findThreads(active, waiting);
+                activeThreads = active.size() * stride;
+                if (pause > 0) {
+                    notePause(active, now, pause);
+                }
+                if (now - nextRound >= 0) {
+                    takeRound(active, waiting, stride, now);
+                }
             }
         } catch (SecurityException denied) {
             isDenied = true;
@@ -96,16 +101,27 @@ public final class Sampler implements Watcher.Observer {
         }
         last = now;
         // The gaps are random, so that they cannot fall in step with the program.
-        long gap = Math.max(interval, Math.min(share, LONGEST_BACK_OFF_NANOS));
-        return due = now + gap / 2 + nextRandom((int)(gap >> 10)) * 1024L;
+        return due = now + interval / 2 + nextRandom((int)(interval >> 10)) * 1024L;
     }
 
-    /** Gives the time of which those samples may have been the share. */
-    private long account(int taken, long spent) {
-        add(TraceFile.SAMPLES, taken);
-        add(TraceFile.SAMPLING_TIME, spent);
-        cost = Math.max(Math.min(spent / taken, cost + cost / 4), 1000);
-        return (spent / taken > STALL_NANOS ? spent / 2 : taken * cost) * ONE_PART_IN;
+    private void takeRound(List<BusyThread> active, List<BusyThread> waiting, int stride, long now) {
+        long elapsed = now - lastRound;
+        long unpaused = elapsed - paused;
+        lastRound = now;
+        paused = 0;
+        long start = System.nanoTime();
+        int affordable = (int)Math.min(interval / ONE_PART_IN / cost, MOST_LANES);
+        double running = Math.min(1, cores / (activeThreads * computingShare + 1e-9));
+        int taken = sample(active, affordable, unpaused * stride, running);
+        taken += sample(waiting, affordable - taken, elapsed * stride, 1);
+        long spent = System.nanoTime() - start;
+        if (taken > 0) {
+            add(TraceFile.SAMPLES, taken);
+            add(TraceFile.SAMPLING_TIME, spent);
+            cost = Math.max(Math.min(spent / taken, cost + cost / 4), 1000);
+            long share = (spent / taken > STALL_NANOS ? spent / 2 : taken * cost) * ONE_PART_IN;
+            nextRound = now + (share > interval ? Math.min(share, LONGEST_BACK_OFF_NANOS) - interval / 2 : 0);
+        }
     }
 
     /** Gives how many threads each of those found stands for. */

@@ -1,0 +1,20 @@
+package prfruntime.call;
+
+/** The part of a lane that only some need. It is kept apart so that 100,000 waiting threads stay small. */
+final class LaneDetail {
+    private static final int[] NO_COUNTERS = {};
+
+    /** See {@link Budget}. */
+    long debt, reviewedAt, callCost;
+    /** The self time of calls without a path, since the lane last earned one; see {@link Paths}. */
+    long restTime;
+    /** The last long time without an event, and the path that it was spent in. A pause of the JVM is such. */
+    long gapEnd, gapLength;
+    int gapPath;
+    /** See {@link Counters}. It may be null. */
+    long[] heapCounters;
+    /** The words in which the lane counts muted calls without those, or 0. */
+    int[] counters = NO_COUNTERS;
+    /** What the counter of the last counted call that failed was left at. */
+    long failedAtCount;
+}
