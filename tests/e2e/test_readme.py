@@ -11,7 +11,10 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
 def without_times(text):
-    return [re.sub(r"[\d.]+ [num]?s\b", "", line).split() for line in text.splitlines()]
+    """The columns that rest on samples come and go with those."""
+    return [
+        re.sub(r"~?[\d.]+ [num]?s\b| -(?= )| CPU | WAITING ", " ", line).split() for line in text.splitlines()
+    ]
 
 
 def test_the_demo_prints_what_the_readme_shows(tmp_path):

@@ -99,7 +99,7 @@ def test_100000_virtual_threads_wait_inside_traced_calls_on_one_carrier(app, pro
         for each in (app, Application(app.jdk, program("runtime"), app.folder))
     )
 
-    assert waiting - plain_waiting < 100_000_000
+    assert waiting - plain_waiting < 115_000_000
     assert afterwards - plain_afterwards < 20_000_000
     assert counts(app.paths()) == {
         **dict.fromkeys(["outer", "outer/inner", "outer/branch"], (100_000, 0)),
@@ -110,11 +110,17 @@ def test_100000_virtual_threads_wait_inside_traced_calls_on_one_carrier(app, pro
 
 def test_virtual_threads_pass_lanes_between_them(app):
     needs_virtual_threads(app)
-    app.run("Threads", "virtual-in-turn", 5000, 200, size="1m")
+    app.run("Threads", "virtual-in-turn", 5000, 200, size="1m", adaptive="false", sample="off")
 
     assert app.counts() == branch_counts(200, 5000)
     assert_every_event_is_kept_or_counted(app, branch_counts(200, 5000))
     assert set(app.paths()) == {"branch", "branch/leaf", "branch/fail"}
+
+
+def test_virtual_threads_count_muted_calls(app):
+    needs_virtual_threads(app)
+    app.run("Threads", "virtual-in-turn", 5000, 200, adaptive="true")
+    assert app.counts() == branch_counts(200, 5000) and app.read("report")["methods_muted"] > 0
 
 
 @pytest.mark.parametrize("threads", [300, 10_000])

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 
 /** Scenes for the sampler. Usage: Sampled SCENE */
 public final class Sampled {
@@ -20,13 +21,25 @@ public final class Sampled {
         case "outermost":
             shares(1500);
             break;
+        case "outermost-later":
+            Work.outer(() -> shares(600));
+            Thread.sleep(Integer.parseInt(arguments[1]));
+            shares(1500);
+            break;
+        case "outermost-sleeps":
+            for (int i = 0; i < 3_000_000; i++) {
+                Work.inner(() -> {});
+            }
+            Work.inner(() -> LockSupport.parkNanos(1_500_000_000));
+            break;
+        case "virtual-outermost":
+            startVirtual(() -> shares(1500)).join();
+            break;
         case "states":
             states();
             break;
         case "virtual":
-            Thread virtual = (Thread)Thread.class.getMethod("startVirtualThread", Runnable.class)
-                                 .invoke(null, (Runnable)() -> Work.outer(() -> shares(700)));
-            virtual.join();
+            startVirtual(() -> Work.outer(() -> shares(700))).join();
             break;
         case "crowd":
             crowd();
@@ -37,6 +50,10 @@ public final class Sampled {
         default:
             pauses();
         }
+    }
+
+    private static Thread startVirtual(Runnable work) throws ReflectiveOperationException {
+        return (Thread)Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work);
     }
 
     private static void shares(long millis) {

@@ -71,6 +71,12 @@ final class Lane extends CallStack {
             public void fail(Throwable thrown) {
                 exit(0);
             }
+
+            /** Nothing would end it if the other constructor threw. */
+            @Override
+            public void delegateTo(int constructor) {
+                exit(0);
+            }
         };
     }
 

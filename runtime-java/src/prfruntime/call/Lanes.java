@@ -74,14 +74,14 @@ final class Lanes {
     }
 
     /**
-     * Adds the threads that are inside timed calls. Of more than {@code most} lanes it looks at only one in
+     * Adds the threads that are inside traced calls. Of more than {@code most} lanes it looks at only one in
      * so many, and gives that number.
      */
     synchronized int findBusy(List<BusyThread> busy, int most) {
         int stride = all.size() / most + 1;
         for (int i = (census++ & Integer.MAX_VALUE) % stride; i < all.size(); i += stride) {
             Lane lane = all.get(i);
-            Thread thread = lane.depth > 0 ? lane.owner.get() : null;
+            Thread thread = lane.isBusy() ? lane.owner.get() : null;
             if (thread != null) {
                 busy.add(new BusyThread(thread, lane));
             }

@@ -49,7 +49,7 @@ public final class Site extends Token implements Runnable {
     private final ArrayList<WeakReference<IntConsumer>> gates = new ArrayList<>(0);
     /** Which of {@link GateState} its calls are due, and which its gates are in. */
     private int wanted, actual;
-    private boolean isUnderLevel;
+    private boolean isUnderLevel, keepsGatesOpen;
     /** The first word of its record once it is muted. */
     private int muting;
     /** Its place among each lane's counters, once it is muted. */
@@ -117,11 +117,14 @@ public final class Site extends Token implements Runnable {
         if (isRoot) {
             isOutermost = true;
             recorder.sites.hasMutedRoots |= !isUnderLevel;
+            // Without a lane, the sampler could not find such a call.
+            keepsGatesOpen |= !isUnderLevel && (lane.virtual || !recorder.sites.mayFindMutedByName());
         }
         boolean isCounted = wanted == GateState.COUNTING;
         boolean mayClose = !isCounted || recorder.counters.isDue(count(lane, 1));
         try {
-            if (mayClose && actual != wanted && (!isOutermost || isHot())) {
+            if (mayClose && actual != wanted &&
+                (!isOutermost || ((isUnderLevel || !keepsGatesOpen) && isHot()))) {
                 recorder.sites.close(this);
             }
         } catch (VirtualMachineError exhausted) {

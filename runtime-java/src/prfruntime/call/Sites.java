@@ -19,6 +19,7 @@ public final class Sites {
     private final HashMap<String, Site> byFrameName = new HashMap<>();
     private long control;
     private int muted;
+    private boolean hasOpenedAll;
 
     Sites(Recorder recorder) {
         this.recorder = recorder;
@@ -71,7 +72,9 @@ public final class Sites {
     void close(Site site) {
         recorder.watcher.want();
         synchronized (this) {
-            site.close();
+            if (!recorder.watcher.isRefused) {
+                site.close();
+            }
         }
         recorder.watcher.enableCounters(false);
     }
@@ -89,12 +92,22 @@ public final class Sites {
         return latest;
     }
 
-    /** Opens the gates of the outermost methods, and tells whether any was closed. */
-    synchronized boolean openOutermost() {
+    /**
+     * Opens the gates through which a call may come while there is no watcher, and tells whether any was
+     * closed. Those are the outermost methods', and the first time all: what a program has called during its
+     * start, others may call from then on. Each time would cost a quiet service its compiled code.
+     */
+    synchronized boolean openForRest() {
         boolean wasClosed = false;
         for (Site site : byProbe.values()) {
-            wasClosed |= site.isOutermost && site.open();
+            wasClosed |= (site.isOutermost || !hasOpenedAll) && site.open();
         }
+        hasOpenedAll |= wasClosed;
         return wasClosed;
+    }
+
+    /** A stack trace does not say which of several runtimes a frame belongs to. */
+    public boolean mayFindMutedByName() {
+        return muted > 0 && WORDS.get(TraceFile.RECORDERS) == 1;
     }
 }

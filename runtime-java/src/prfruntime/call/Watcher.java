@@ -22,14 +22,11 @@ public final class Watcher implements Runnable {
         long begin();
 
         long observe();
-
-        /** When it last saw traced code run that no lane knew of. */
-        long lastSighting();
     }
 
     private static final long POLL_NANOS = 50_000_000;
-    private static final long OLD_NANOS = 5_000_000_000L;
-    private static final long FIRST_PATIENCE_NANOS = 500_000_000, LONGEST_PATIENCE_NANOS = 60_000_000_000L;
+    private static final long OLD_NANOS = 30_000_000_000L;
+    private static final long FIRST_PATIENCE_NANOS = 500_000_000, LONGEST_PATIENCE_NANOS = 32_000_000_000L;
 
     /** The control word under which a probe has nothing to attend to, or a value that is none. */
     static volatile long settledControl = CallStack.DISABLED;
@@ -43,7 +40,7 @@ public final class Watcher implements Runnable {
     /** The thread that is to watch, or null. Its predecessor goes on until it sees that. */
     private volatile Object watching;
     private volatile boolean isStarting, isOld;
-    private boolean isRefused;
+    volatile boolean isRefused;
     /** The watching thread holds this. */
     private final Object turn = new Object();
     /** When the observer wants its next call, or 0 if it has to begin. */
@@ -92,7 +89,7 @@ public final class Watcher implements Runnable {
             settledControl = CallStack.DISABLED;
         } catch (RuntimeException refused) {
             isRefused = true;
-            Warning.print("there are no stack samples", refused);
+            Warning.print("there are no stack samples, and muted probes are not free", refused);
         }
     }
 
@@ -131,6 +128,11 @@ public final class Watcher implements Runnable {
                     goesOn = watchUntilIdle() && !mayEnd();
                 } catch (OutOfMemoryError full) {
                     sleep(POLL_NANOS);
+                } catch (RuntimeException | Error failure) {
+                    observers = null;
+                    wantsSamples = false;
+                    Warning.print("there are no more stack samples", failure);
+                    sleep(POLL_NANOS);
                 }
             }
         }
@@ -153,8 +155,7 @@ public final class Watcher implements Runnable {
             active = recorder.counters.flush() ? now : active;
             if (now - polled >= POLL_NANOS) {
                 recorder.sites.follow();
-                if (recorder.lanes.hasBeenBusySince(polled) ||
-                    (samples && observer.lastSighting() - polled > 0)) {
+                if (recorder.lanes.hasBeenBusySince(polled)) {
                     active = now;
                 }
                 if (now - start > OLD_NANOS && !isOld) {
@@ -171,7 +172,7 @@ public final class Watcher implements Runnable {
     private boolean mayEnd() {
         long start = System.nanoTime();
         settledControl = CallStack.DISABLED;
-        openedGatesAt = recorder.sites.openOutermost() ? start : 0;
+        openedGatesAt = recorder.sites.openForRest() ? start : 0;
         recorder.counters.run();
         sleep(POLL_NANOS / 10);
         boolean isBusy = recorder.counters.flush() || recorder.lanes.hasBeenBusySince(start);

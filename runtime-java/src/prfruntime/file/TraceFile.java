@@ -49,7 +49,7 @@ public final class TraceFile {
     public static final int DROPPED_EVENTS = 17;
     public static final int DROPPED_UNTIL = 18;
     public static final int MISSED_CALLS = 19;
-    static final int RECORDERS = 20;
+    public static final int RECORDERS = 20;
     static final int BLOCKS = 21;
     public static final int CAPACITY = 22;
     static final int CURSOR = 23;

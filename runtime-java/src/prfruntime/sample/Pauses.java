@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import prfruntime.util.Headroom;
 
 /**
  * Finds out for how long the whole JVM stood still. Waking late is no proof, as the sampler may only have
@@ -11,6 +12,9 @@ import java.util.List;
  * so it waits for the first collection.
  */
 final class Pauses {
+    /** The program must not be able to fill this while the classes load. Until then, lateness has to do. */
+    private static final int MANAGEMENT_BYTES = 96 << 20;
+    private static final long NOTICEABLE_NANOS = 2_000_000;
     /** No scheduler makes the sampler wait this long, and so much more for each thread that can run. */
     private static final long STALL_NANOS = 200_000_000, STALL_NANOS_PER_THREAD = 10_000_000;
 
@@ -31,7 +35,12 @@ final class Pauses {
         boolean isStall = late > STALL_NANOS + activeThreads * STALL_NANOS_PER_THREAD;
         long pause = isStall ? late : 0;
         if (collectors == null && canary.get() == null) {
-            findCollectors();
+            if (Headroom.hasHeap(MANAGEMENT_BYTES)) {
+                findCollectors();
+            } else if (late > NOTICEABLE_NANOS && activeThreads <= 1) {
+                pause = late;
+            }
+            canary = new WeakReference<>(new Object());
         }
         long before = collectionMillis;
         collectionMillis = collectionMillis();

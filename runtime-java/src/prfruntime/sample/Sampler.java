@@ -26,6 +26,7 @@ public final class Sampler implements Watcher.Observer {
     private static final int ONE_PART_IN = 25;
     /** A sample that takes this long has probably kept the JVM waiting for a thread to reach a safepoint. */
     private static final long STALL_NANOS = 10_000_000;
+    private static final int ROUNDS_A_LOOK = 16;
     private static final int MOST_LANES = 1024;
     private static final long LONGEST_BACK_OFF_NANOS = 1_000_000_000;
 
@@ -38,7 +39,7 @@ public final class Sampler implements Watcher.Observer {
     private final SampleLog log;
     private final Stacks stacks;
     /** It looks for pauses at every interval, but takes a round of samples only when it can afford one. */
-    private long last, due, lastRound, nextRound, lastSighting;
+    private long last, due, lastRound, nextRound;
     /** How much of the time since the last round was a pause. */
     private long paused;
     private int activeThreads;
@@ -48,6 +49,22 @@ public final class Sampler implements Watcher.Observer {
     /** A moving average of how many of the threads that seem to run are not in I/O. */
     private double computingShare = 1;
     private boolean isDenied;
+
+    /** Threads, of which each stands for so many. */
+    private final class Group {
+        final List<BusyThread> active = new ArrayList<>();
+        final List<BusyThread> waiting = new ArrayList<>();
+        int standsFor;
+
+        void add(BusyThread busy) {
+            Thread.State state =
+                isPlain(busy.thread.getClass()) ? busy.thread.getState() : Thread.State.TERMINATED;
+            if (state != Thread.State.TERMINATED) {
+                (state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED ? active : waiting)
+                    .add(busy);
+            }
+        }
+    }
 
     private Sampler(Recorder recorder) {
         this.recorder = recorder;
@@ -64,13 +81,8 @@ public final class Sampler implements Watcher.Observer {
     public long begin() {
         pauses.begin();
         paused = 0;
-        last = lastRound = nextRound = lastSighting = System.nanoTime();
+        last = lastRound = nextRound = System.nanoTime();
         return due = last + nextRandom((int)(interval >> 10)) * 1024L;
-    }
-
-    @Override
-    public long lastSighting() {
-        return lastSighting;
     }
 
     @Override
@@ -82,15 +94,20 @@ public final class Sampler implements Watcher.Observer {
         paused += pause;
         try {
             if (!isDenied && (pause > 0 || now - nextRound >= 0)) {
-                List<BusyThread> active = new ArrayList<>();
-                List<BusyThread> waiting = new ArrayList<>();
-                int stride = findThreads(active, waiting);
-                activeThreads = active.size() * stride;
+                Group traced = new Group();
+                List<BusyThread> busy = new ArrayList<>();
+                traced.standsFor = recorder.findBusyThreads(busy, MOST_LANES);
+                for (BusyThread each : busy) {
+                    traced.add(each);
+                }
+                Group others = traced.standsFor == 1 ? findOthers(busy) : new Group();
+                activeThreads = traced.active.size() * traced.standsFor +
+                                (others.standsFor == 1 ? others.active.size() : 0);
                 if (pause > 0) {
-                    notePause(active, now, pause);
+                    notePause(traced.active, now, pause);
                 }
                 if (now - nextRound >= 0) {
-                    takeRound(active, waiting, stride, now);
+                    takeRound(traced, others, now);
                 }
             }
         } catch (SecurityException denied) {
@@ -104,7 +121,7 @@ public final class Sampler implements Watcher.Observer {
         return due = now + interval / 2 + nextRandom((int)(interval >> 10)) * 1024L;
     }
 
-    private void takeRound(List<BusyThread> active, List<BusyThread> waiting, int stride, long now) {
+    private void takeRound(Group traced, Group others, long now) {
         long elapsed = now - lastRound;
         long unpaused = elapsed - paused;
         lastRound = now;
@@ -112,8 +129,12 @@ public final class Sampler implements Watcher.Observer {
         long start = System.nanoTime();
         int affordable = (int)Math.min(interval / ONE_PART_IN / cost, MOST_LANES);
         double running = Math.min(1, cores / (activeThreads * computingShare + 1e-9));
-        int taken = sample(active, affordable, unpaused * stride, running);
-        taken += sample(waiting, affordable - taken, elapsed * stride, 1);
+        int taken = 0;
+        for (Group group : new Group[] {traced, others}) {
+            taken += sample(group.active, affordable - taken, unpaused * group.standsFor, running);
+            taken +=
+                sample(group.waiting, group == traced ? affordable - taken : 1, elapsed * group.standsFor, 1);
+        }
         long spent = System.nanoTime() - start;
         if (taken > 0) {
             add(TraceFile.SAMPLES, taken);
@@ -124,39 +145,27 @@ public final class Sampler implements Watcher.Observer {
         }
     }
 
-    /** Gives how many threads each of those found stands for. */
-    private int findThreads(List<BusyThread> active, List<BusyThread> waiting) {
-        List<BusyThread> busy = new ArrayList<>();
-        int stride = recorder.findBusyThreads(busy, MOST_LANES);
-        int inTimedCalls = busy.size();
-        if (recorder.sites.hasMutedRoots && stride == 1) {
-            addOtherThreads(busy);
-        }
-        for (int i = 0; i < busy.size(); i++) {
-            Thread thread = busy.get(i).thread;
-            Thread.State state = isPlain(thread.getClass()) ? thread.getState() : Thread.State.TERMINATED;
-            if (state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED) {
-                active.add(busy.get(i));
-            } else if (state != Thread.State.TERMINATED && i < inTimedCalls) {
-                waiting.add(busy.get(i));
+    /**
+     * Only its stack can tell that a thread is inside a muted method that untraced code has called. Until one
+     * is known to be, a look now and then will do.
+     */
+    private Group findOthers(List<BusyThread> busy) {
+        Group others = new Group();
+        others.standsFor = recorder.sites.hasMutedRoots ? 1 : ROUNDS_A_LOOK;
+        if (recorder.sites.mayFindMutedByName() && nextRandom(others.standsFor) == 0) {
+            IdentityHashMap<Thread, Object> known = new IdentityHashMap<>();
+            for (BusyThread each : busy) {
+                known.put(each.thread, each);
+            }
+            ThreadGroup root = Notices.root();
+            Thread[] all = new Thread[MOST_LANES];
+            for (int i = root.enumerate(all) - 1; i >= 0; i--) {
+                if (!known.containsKey(all[i]) && all[i].getThreadGroup() != root) {
+                    others.add(new BusyThread(all[i]));
+                }
             }
         }
-        return stride;
-    }
-
-    /** Only its stack can tell that a thread is inside a muted method that untraced code has called. */
-    private static void addOtherThreads(List<BusyThread> busy) {
-        IdentityHashMap<Thread, Object> known = new IdentityHashMap<>();
-        for (BusyThread each : busy) {
-            known.put(each.thread, each);
-        }
-        ThreadGroup root = Notices.root();
-        Thread[] all = new Thread[MOST_LANES];
-        for (int i = root.enumerate(all) - 1; i >= 0; i--) {
-            if (!known.containsKey(all[i]) && all[i].getThreadGroup() != root) {
-                busy.add(new BusyThread(all[i]));
-            }
-        }
+        return others;
     }
 
     /** An override is the application's code, which the runtime must not run. */
@@ -198,11 +207,11 @@ public final class Sampler implements Watcher.Observer {
         boolean isBlocked = busy.thread.getState() == Thread.State.BLOCKED;
         StackTraceElement[] stack = busy.thread.getStackTrace();
         long now = System.nanoTime();
-        int frame = stacks.find(stack, open, busy.stillOpen());
+        int frame = stacks.find(stack, open, busy.stillOpen(), busy.id() != 0);
         if (frame == 0) {
             return;
         }
-        lastSighting = now;
+        recorder.sites.hasMutedRoots |= busy.id() == 0;
         int state = isBlocked ? SampleState.BLOCKED : Stacks.stateOf(stack);
         if (state != SampleState.WAITING) {
             computingShare += ((state == SampleState.RUNNING ? 1 : 0) - computingShare) / 16;

@@ -34,7 +34,7 @@ final class Stacks {
     private int next;
     private Tree.Node node;
     private int newNodes;
-    private boolean isCut;
+    private boolean isCut, isOutermostTimed;
 
     private static final class Method {
         final String name;
@@ -60,7 +60,7 @@ final class Stacks {
      * Gives the ID of a stack's innermost frame, or 0 if it is inside no traced call, or inside a probe. The
      * calls were open just before the stack was taken, and the first {@code stillOpen} of them after it.
      */
-    int find(StackTraceElement[] trace, Site[] open, int stillOpen) {
+    int find(StackTraceElement[] trace, Site[] open, int stillOpen, boolean hasLane) {
         stack = trace;
         frames = new Method[trace.length];
         for (int i = 0; i < trace.length; i++) {
@@ -78,6 +78,10 @@ final class Stacks {
         }
         addFramesDownTo(0);
         stack = null;
+        // A thread that has entered a timed call since it was found will have its turn as one that is in it.
+        if (!hasLane && isOutermostTimed) {
+            return 0;
+        }
         return node == null || node.index == 0 || trace.length == 0 ? 0 : node.word;
     }
 
@@ -125,6 +129,7 @@ final class Stacks {
         for (; next >= last && !isCut; next--) {
             Site site = recorder.sites.at(frames[next].name, stack[next].getLineNumber());
             if (site != null) {
+                isOutermostTimed = node.index == 0 ? site.isTimed() : isOutermostTimed;
                 add(site.key().id, site.isTimed());
             } else if (node.index != 0 && frames[next].isShown) {
                 add(keyOf(frames[next]), false);

@@ -21,6 +21,12 @@ public final class Headroom {
         descend(2 * FRAMES, 1, 2, 3, 4, 5, 6, 7, 8);
     }
 
+    /** Tells whether so much of the heap is free. Running out while a JDK class is initialized breaks it. */
+    public static boolean hasHeap(long bytes) {
+        Runtime runtime = Runtime.getRuntime();
+        return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() > bytes;
+    }
+
     /** The values that outlive the inner call keep the frames from shrinking when they are compiled. */
     private static long descend(int frames, long a, long b, long c, long d, long e, long f, long g, long h) {
         return frames == 0

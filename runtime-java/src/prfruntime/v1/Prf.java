@@ -30,6 +30,8 @@ public final class Prf {
     /** The topic of the notices that name the hosts. */
     static final String HOSTS = "host";
 
+    private static final int FIRST_GATE_BYTES = 2 << 20;
+
     // An operation that begins a call is bound after those that take its token.
     private static volatile BiFunction<Object, String, Object> enter;
     private static volatile BiFunction<Object[], String, Object> begin;
@@ -55,11 +57,15 @@ public final class Prf {
     private Prf() {}
 
     /**
-     * Makes a gate for a holder's field. The first one starts the JDK's method handles, which takes stack.
+     * Makes a gate for a holder's field. The first one starts the JDK's method handles, which takes stack and
+     * heap.
      */
     public static Object gate() {
         if (!hasGates) {
             Headroom.requirePlenty();
+            if (!Headroom.hasHeap(FIRST_GATE_BYTES)) {
+                return null;
+            }
             hasGates = true;
         }
         return new Gate();
