@@ -29,12 +29,12 @@ def test_a_muted_method_is_sampled_wherever_untraced_code_calls_it(app, scene):
     if "virtual" in scene and app.jdk.version < 21:
         pytest.skip("virtual threads need Java 21")
     app.run("Sampled", *scene.split(), sample="2ms")
-    assert 1e9 < app.rows()["churn"]["total_ns"] < 3e9
+    assert 0.5e9 < app.rows()["churn"]["total_ns"] < 3e9
 
 
 def test_a_muted_outermost_method_that_turns_slow_shows_that(app):
     app.run("Sampled", "outermost-sleeps")
-    assert app.rows()["inner"]["total_ns"] > 0.25e9
+    assert app.rows()["inner"]["total_ns"] > 1e9
 
 
 def test_samples_tell_what_a_thread_waits_for(app):

@@ -33,6 +33,8 @@ public final class Watcher implements Runnable {
 
     /** The watcher's thread asks this, so that the program does not wait for the sampler's classes. */
     public Supplier<Observer> observers;
+    /** The observer sets this when it finds traced code running, which no lane may know of. */
+    public boolean hasSeenWork;
 
     private final Recorder recorder;
     private Observer observer;
@@ -152,7 +154,8 @@ public final class Watcher implements Runnable {
                 return false;
             }
             now = System.nanoTime();
-            active = recorder.counters.flush() ? now : active;
+            active = recorder.counters.flush() || hasSeenWork ? now : active;
+            hasSeenWork = false;
             if (now - polled >= POLL_NANOS) {
                 recorder.sites.follow();
                 if (recorder.lanes.hasBeenBusySince(polled)) {

@@ -46,7 +46,7 @@ public final class Sampler implements Watcher.Observer {
     private long random = System.nanoTime();
     /** What a sample takes. It follows the cheap ones, since the others mostly waited for a core. */
     private long cost = 100_000;
-    /** A moving average of how many of the threads that seem to run are not in I/O. */
+    /** A moving average of how many of the threads that seem to run are computing in traced calls. */
     private double computingShare = 1;
     private boolean isDenied;
 
@@ -204,15 +204,17 @@ public final class Sampler implements Watcher.Observer {
 
     private void sample(BusyThread busy, long nanos, double running) {
         Site[] open = busy.openCalls();
-        boolean isBlocked = busy.thread.getState() == Thread.State.BLOCKED;
+        Thread.State before = busy.thread.getState();
         StackTraceElement[] stack = busy.thread.getStackTrace();
         long now = System.nanoTime();
         int frame = stacks.find(stack, open, busy.stillOpen(), busy.id() != 0);
         if (frame == 0) {
+            computingShare -= busy.id() == 0 && before == Thread.State.RUNNABLE ? computingShare / 16 : 0;
             return;
         }
+        recorder.watcher.hasSeenWork = true;
         recorder.sites.hasMutedRoots |= busy.id() == 0;
-        int state = isBlocked ? SampleState.BLOCKED : Stacks.stateOf(stack);
+        int state = before == Thread.State.BLOCKED ? SampleState.BLOCKED : Stacks.stateOf(stack);
         if (state != SampleState.WAITING) {
             computingShare += ((state == SampleState.RUNNING ? 1 : 0) - computingShare) / 16;
         }
