@@ -1,4 +1,4 @@
-"""Once the runtime has started, no probe loads a class but the holder of its gate, or keeps the application's loader."""
+"""A running runtime loads no class in a probe but its gate's holder, and keeps no application's loader."""
 
 import re
 
