@@ -1,4 +1,4 @@
-"""The kept trace of format 1, whole and damaged."""
+"""The kept trace of each format, whole and damaged."""
 
 import random
 
@@ -45,6 +45,17 @@ def test_the_events_of_format_1():
     assert [row["thread"] for row in read(FIXTURE, "slow", ".", "--unfinished")["calls"]] == [
         *("hanging", "hanging", "main")
     ]
+
+
+def test_the_whole_run_of_format_2():
+    fixture = FIXTURE.with_name("trace-format-2")
+    rows = {row["method"]: row for row in read(fixture, "report", ".")["methods"]}
+    assert (rows["app.Work.leaf(int)"]["calls"], rows["app.Work.fail()"]["errors"]) == (800_020, 4000)
+    inner = rows["app.Work.inner(java.lang.Runnable)"]
+    assert (inner["samples"], inner["state"]) == (18, "waiting")
+    assert counts(paths(fixture, ".", "--no-samples"))["branch/leaf"] == (332_544, 0)
+    dropped_but_kept = [row for row in read(fixture, "slow", ".")["calls"] if "spin" in row["method"]]
+    assert 150_133_230 in [row["duration_ns"] for row in dropped_but_kept]
 
 
 def test_unfinished_calls_of_an_ended_run_may_have_lasted_longer():
