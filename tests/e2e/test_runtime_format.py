@@ -54,7 +54,7 @@ def test_the_whole_run_of_format_2():
     inner = rows["app.Work.inner(java.lang.Runnable)"]
     assert (inner["samples"], inner["state"]) == (18, "waiting")
     assert counts(paths(fixture, ".", "--no-samples"))["branch/leaf"] == (332_544, 0)
-    dropped_but_kept = [row for row in read(fixture, "slow", ".")["calls"] if "spin" in row["method"]]
+    dropped_but_kept = [row for row in read(fixture, "slow", ".")["calls"] if row["depth"] == 0]
     assert 150_133_230 in [row["duration_ns"] for row in dropped_but_kept]
 
 

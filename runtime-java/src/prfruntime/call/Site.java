@@ -1,7 +1,6 @@
 package prfruntime.call;
 
 import static prfruntime.file.Mapping.WORDS;
-import static prfruntime.file.Mapping.increase;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -121,17 +120,19 @@ public final class Site extends Token implements Runnable {
             keepsGatesOpen |= !isUnderLevel && (lane.virtual || !recorder.sites.mayFindMutedByName());
         }
         boolean isCounted = wanted == GateState.COUNTING;
-        boolean mayClose = !isCounted || recorder.counters.isDue(count(lane, 1));
+        long calls = isCounted ? count(lane, 1) : 0;
         try {
-            if (mayClose && actual != wanted &&
+            if (isCounted) {
+                lane.giveBackIfIdle();
+            }
+            if (actual != wanted && (!isCounted || recorder.counters.isDue(calls)) &&
                 (!isOutermost || ((isUnderLevel || !keepsGatesOpen) && isHot()))) {
                 recorder.sites.close(this);
             }
         } catch (VirtualMachineError exhausted) {
-            // The next call tries again.
+            // The call has been counted, and so must go on. The next one tries again.
         }
         if (isCounted) {
-            lane.giveBackIfIdle();
             return this;
         }
         return isRoot ? lane.beginUntimedRoot() : null;
@@ -155,7 +156,9 @@ public final class Site extends Token implements Runnable {
             Lane lane = recorder.lanes.current();
             if (lane != null) {
                 count(lane, 1);
-                lane.giveBackIfIdle();
+                if (lane.virtual) {
+                    lane.giveBackIfIdle();
+                }
             }
         } catch (OutOfMemoryError full) {
             recorder.countMissed(1);
@@ -166,8 +169,10 @@ public final class Site extends Token implements Runnable {
     private long count(Lane lane, int calls) {
         int word = lane.counter(counter, key.id);
         if (word != 0) {
-            increase(word, calls);
-            return WORDS.get(word) + lane.heapCount(heapCounter);
+            long onHeap = lane.heapCount(heapCounter);
+            long inFile = WORDS.get(word) + calls;
+            WORDS.put(word, inFile); // This comes last, since a full stack may stop any call.
+            return inFile + onHeap;
         }
         synchronized (key.row) {
             key.row.addUntimed(calls);
