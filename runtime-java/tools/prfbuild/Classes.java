@@ -85,7 +85,8 @@ final class Classes {
         Set<String> fixed = new TreeSet<>(List.of("<init>", "<clinit>"));
         for (String name : usedBy(uses.keySet(), any -> true)) {
             if (isOurs(name)) {
-                names.addAll(read(name).memberNames);
+                // The patch's class in a package of the JDK is in no part, but one calls it.
+                (name.startsWith("java.") ? fixed : names).addAll(read(name).memberNames);
                 fixed.addAll(read(name).strings());
             } else {
                 Class<?> type = Class.forName(name, false, null);
