@@ -95,7 +95,7 @@ def test_100000_virtual_threads_wait_inside_traced_calls_on_one_carrier(app, pro
     # both runs must compile at the same points, and not whenever a background thread gets to it.
     options = *one_carrier, *EXACT_HEAP, "-Xbatch", f"-XX:TieredStopAtLevel={last_tier}"
     (waiting, afterwards), (plain_waiting, plain_afterwards) = (
-        map(int, each.run(*options, "Threads", "virtual", 100_000, 1).stdout.split())
+        map(int, each.run(*options, "Threads", "virtual", 100_000, 1, sample="off").stdout.split())
         for each in (app, Application(app.jdk, program("runtime"), app.folder))
     )
 
