@@ -6,6 +6,7 @@ final class LaneDetail {
 
     /** See {@link Budget}. */
     long debt, reviewedAt, callCost;
+    int period;
     /** The self time of calls without a path, since the lane last earned one; see {@link Paths}. */
     long restTime;
     /** The last long time without an event, and the path that it was spent in. A pause of the JVM is such. */
