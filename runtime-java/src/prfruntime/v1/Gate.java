@@ -12,8 +12,6 @@ import prfruntime.contract.GateState;
  * Lets the runtime switch one rule's probe off at no cost. HotSpot takes the target of a constant call site
  * for a constant, and compiles its users again when that changes. So a closed gate leaves nothing of the
  * probe in compiled code. The targets only stand for the states, and are never called.
- *
- * <p>HotSpot inlines a method of up to 35 bytes anywhere, so those on the way through a gate stay that small.
  */
 final class Gate extends MutableCallSite implements Consumer<Object>, IntConsumer {
     static final MethodHandle CLOSED = newTarget();
@@ -45,13 +43,14 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
         return null;
     }
 
-    /** A counted call has the gate for its token, a constant by which its exit can be removed too. */
+    /**
+     * A counted call has the gate for its token, a constant by which its exit can be removed too. Counting is
+     * no method of its own, which HotSpot would take for seldom called; see {@code Counters}.
+     */
     Object pass(String probe) {
-        return getTarget() == COUNTING ? count() : Prf.enterAt(site, probe);
-    }
-
-    /** This has no call but the last, which a thread with counters never makes; see {@code Counters}. */
-    private Object count() {
+        if (getTarget() != COUNTING) {
+            return Prf.enterAt(site, probe);
+        }
         Thread thread = Thread.currentThread();
         Class<?> type = thread.getClass();
         if (type == Thread.class || type == Prf.threadClasses[0] || type == Prf.threadClasses[1]) {
