@@ -26,6 +26,7 @@ def scenario_of(row):
 
 
 @pytest.mark.parametrize("probed", ["classes", "jdk", "classes jdk"])
+@pytest.mark.jvm_bound
 def test_the_report_agrees_with_the_program(jdk, tmp_path, probed):
     classes = locks.traced() if "classes" in probed else locks.plain()
     flags = [locks.patch_flag(jdk)] * ("jdk" in probed) + ["-Dprf.locks.creation.depth=3"] * (probed == "jdk")

@@ -6,7 +6,7 @@ import pytest
 from harness import BUILD, PRFINSTRUMENT, ROOT, first_on_path, run
 
 README = (ROOT / "README.md").read_text()
-DEMO, OWN_PROGRAM, *_ = re.findall(r"```sh\n(.*?)```", README, re.S)
+OWN_PROGRAM, DEMO, *_ = re.findall(r"```sh\n(.*?)```", README, re.S)
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 

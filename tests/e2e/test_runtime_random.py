@@ -71,6 +71,7 @@ def test_the_events_give_the_tree_and_agree_with_the_totals(app):
         ]
     ),
 )
+@pytest.mark.jvm_bound
 def test_totals_are_exact_when_events_are_left_out(app, seed, settings):
     expected = own_account(app.run("RandomCalls", seed, 200_000, **settings).stdout)
 
@@ -80,6 +81,7 @@ def test_totals_are_exact_when_events_are_left_out(app, seed, settings):
         assert counts(app.paths("--no-samples")) == expected
 
 
+@pytest.mark.jvm_bound
 def test_totals_are_exact_while_the_settings_keep_changing(app):
     choices = [["threshold=0", "threshold=1us", "threshold=1s"], ["adaptive=true", "adaptive=false"]]
     changes = list(itertools.product(*choices, ["cpu=false"] * 3 + ["cpu=true"]))

@@ -4,7 +4,7 @@ import pytest
 from harness import dump
 from runtime_harness import Application, branch_counts, counts
 
-pytestmark = pytest.mark.starts_first
+pytestmark = [pytest.mark.starts_first, pytest.mark.jvm_bound]
 
 # Otherwise tens of megabytes of dead objects and of allocation buffers count as used.
 EXACT_HEAP = "-XX:MarkSweepDeadRatio=0", "-XX:-UseTLAB"
@@ -77,7 +77,6 @@ def test_threads_that_override_their_id_are_kept_apart(app):
     }
 
 
-@pytest.mark.jvm_bound
 def test_100000_short_lived_threads(app):
     heap = int(app.run(*EXACT_HEAP, "Threads", "in-turn", 100_000, 1).stdout)
 
