@@ -1,7 +1,7 @@
 """Counts stay exact however many threads make the calls, and however many events are dropped."""
 
 import pytest
-from harness import dump
+from harness import default_jdk, dump
 from runtime_harness import Application, branch_counts, counts
 
 pytestmark = [pytest.mark.starts_first, pytest.mark.jvm_bound]
@@ -78,6 +78,8 @@ def test_threads_that_override_their_id_are_kept_apart(app):
 
 
 def test_100000_short_lived_threads(app):
+    if app.jdk.version not in (8, default_jdk().version):
+        pytest.skip("it takes half a minute, and the lanes do not depend on the JDK")
     heap = int(app.run(*EXACT_HEAP, "Threads", "in-turn", 100_000, 1).stdout)
 
     assert app.counts() == branch_counts(1, 100_000)
