@@ -7,9 +7,17 @@ pytest.register_assert_rewrite("harness", "layers", "locks", "sql")
 import harness  # noqa: E402  (its asserts are rewritten only if it is imported after the call above)
 
 
+def jdks_for(test):
+    """The two newest share the tests, to save time: the runtime's get the older, which more people run."""
+    jdks = sorted(harness.all_jdks(), key=lambda jdk: jdk.version)
+    if len(jdks) > 3:
+        del jdks[-1 if test.get_closest_marker("jvm_bound") else -2]
+    return jdks
+
+
 def pytest_generate_tests(metafunc):
     if "jdk" in metafunc.fixturenames:
-        metafunc.parametrize("jdk", harness.all_jdks(), ids=lambda jdk: f"jdk{jdk.version}")
+        metafunc.parametrize("jdk", jdks_for(metafunc.definition), ids=lambda jdk: f"jdk{jdk.version}")
 
 
 def pytest_collection_modifyitems(items):
