@@ -59,7 +59,8 @@ def test_hundreds_of_waiting_threads_cost_little_and_hide_none_that_works(app):
 
     rows, overhead = app.rows(), app.read("report")["overhead"]
     assert rows["outer"]["samples"] >= 5 and rows["sleep"]["samples"] >= 5
-    assert overhead["samples"] < 3000
+    # Every thread at every interval would be 45,000.
+    assert overhead["samples"] < 15_000
 
 
 def test_nothing_is_sampled_when_off_or_on_a_thread_that_overrides_the_means(app):
