@@ -14,14 +14,10 @@ import java.util.function.UnaryOperator;
 
 /**
  * A class of the runtime, reduced to what the JVM needs: no attribute but code, and no field that is only a
- * constant, which the compiler has inlined. Methods that are {@code OutOfLine} are padded.
+ * constant, which the compiler has inlined.
  */
 final class ClassFile {
     static final int HEAD = 8, UTF8 = 1, LONG = 5, DOUBLE = 6, CLASS = 7, STRING = 8, NAME_AND_TYPE = 12;
-    /** HotSpot's FreqInlineSize. */
-    private static final int LONGEST_INLINED = 325;
-    private static final int CODE_HEAD = 8;
-    private static final byte GOTO = (byte)0xa7;
 
     /** An entry of the constant pool. */
     static final class Constant {
@@ -91,6 +87,7 @@ final class ClassFile {
             char access = in.getChar(), name = in.getChar(), descriptor = in.getChar(), codeName = 0;
             Set<String> attributes = new HashSet<>();
             byte[] code = null;
+            String annotation = null;
             for (int more = in.getChar(); more > 0; more--) {
                 char attribute = in.getChar();
                 byte[] body = take(in.getInt());
@@ -98,13 +95,14 @@ final class ClassFile {
                 if (constants.get(attribute).text.equals("Code")) {
                     codeName = attribute;
                     code = body;
+                } else if (constants.get(attribute).text.equals("RuntimeInvisibleAnnotations")) {
+                    annotation = constants.get(ByteBuffer.wrap(body).getChar(2)).text;
                 }
             }
             if (attributes.contains("ConstantValue")) {
                 continue;
             }
-            // The runtime has no other annotation that a class file keeps.
-            code = attributes.contains("RuntimeInvisibleAnnotations") ? padded(code) : code;
+            code = annotation == null ? code : Inlining.shape(code, annotation);
             ByteBuffer member = ByteBuffer.allocate(code == null ? 8 : 14 + code.length);
             member.putChar(access).putChar(name).putChar(descriptor);
             if (code != null) {
@@ -118,22 +116,6 @@ final class ClassFile {
         for (byte[] member : members) {
             out.write(member);
         }
-    }
-
-    /** The nops stand before the last instruction, so no offset changes. That must be a return or a throw. */
-    private static byte[] padded(byte[] code) throws IOException {
-        int length = ByteBuffer.wrap(code).getInt(CODE_HEAD - 4);
-        int last = CODE_HEAD + length - 1;
-        if (code[last - 2] == GOTO) {
-            throw new IOException("a method that is out of line ends in a jump");
-        }
-        int nops = Math.max(LONGEST_INLINED + 1 - length, 0);
-        return ByteBuffer.allocate(code.length + nops)
-            .put(code, 0, last)
-            .put(new byte[nops])
-            .put(code, last, code.length - last)
-            .putInt(CODE_HEAD - 4, length + nops)
-            .array();
     }
 
     private byte[] take(int size) {

@@ -59,8 +59,8 @@ final class CallOperations {
                 recorder.countMissed(calls);
             }
         });
-        operations.put("counters", recorder.counters.byThread);
-        operations.put("threadClasses", recorder.counters.favouredThreadClasses);
+        operations.put("counters", recorder.heapCounters.byThread);
+        operations.put("threadClasses", recorder.heapCounters.favouredThreadClasses);
         return operations;
     }
 }

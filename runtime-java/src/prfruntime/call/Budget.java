@@ -15,7 +15,10 @@ import prfruntime.util.OutOfLine;
  * than a multiple of the debt. So the hottest methods go first, and cooler ones only while the debt grows.
  */
 final class Budget {
-    /** A lane reviews a method after so many calls. HotSpot first compiles it after 200. */
+    /**
+     * A method is reviewed after so many calls; HotSpot first compiles it after 200. Until lanes have their
+     * own tallies, those of all count together, or many threads would each have to make as many.
+     */
     static final int REVIEW_CALLS = 64;
     /** A method that cannot be muted is reviewed only to measure the cost, at one chance in so many. */
     private static final int SELDOM = 16;
@@ -29,27 +32,16 @@ final class Budget {
     private static final long LONG_NANOS = 250_000;
     /** An outermost call is worth more: it is all that shows of its thread. */
     private static final int LONG_OUTERMOST_MULTIPLE = 50;
-    /** A timed call costs so many tenths of a clock read, and its own duration holds so many of those. */
-    private static final int CALL_TENTHS = 26, INNER_TENTHS = 11;
-    private static final int CLOCK_READS = 8;
-    /** Cold code and cache misses make a call cost up to so many times the least. More is an interruption. */
-    private static final int MOST_COST_MULTIPLE = 12;
-    /** The budget counts no more than this, since muting is for good and code soon gets warm. */
-    private static final int MOST_BUDGETED_MULTIPLE = 6;
     /** A period is about a quarter of a second. */
     private static final int PERIOD_BITS = 28;
-    private static final long SLOWEST_CLOCK_NANOS = 2_000;
 
     private final Recorder recorder;
+    private final CallCost callCost = new CallCost();
     /** Threads may lose each other's additions, which only delays muting. */
     private int calls;
-    private int reviews;
     private final int cores = Runtime.getRuntime().availableProcessors();
     /** The lanes that have made many calls in this period, and in the one before. */
     private int period, lanesNow, lanesBefore;
-    private long totalCost, totalWeight;
-    /** The least time that so many reads of the clock have taken. */
-    private long clockReads = CLOCK_READS * SLOWEST_CLOCK_NANOS;
 
     Budget(Recorder recorder) {
         this.recorder = recorder;
@@ -66,8 +58,8 @@ final class Budget {
         }
         LaneDetail account = lane.detail();
         boolean hasCpu = (control & ControlWord.CPU) != 0;
-        long cost = measureCost(account, hasCpu ? 0 : System.nanoTime() - now,
-                                mayMute || slot.reviews == 1 ? 1 : SELDOM) +
+        long cost = callCost.measure(account, hasCpu ? 0 : System.nanoTime() - now,
+                                     mayMute || slot.reviews == 1 ? 1 : SELDOM) +
                     (hasCpu ? WORDS.get(TraceFile.CPU_COST) : 0);
         if (!mayMute) {
             return;
@@ -88,7 +80,7 @@ final class Budget {
         if (calls < FREE_CALLS) {
             calls += REVIEW_CALLS;
         } else if (window < account.debt * DEBT_MULTIPLE * crowding &&
-                   slot.time() / slot.reviews / REVIEW_CALLS <
+                   slot.meanTime() <
                        Math.min(cost * crowding * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE),
                                 LONG_NANOS)) {
             Headroom.require();
@@ -109,34 +101,5 @@ final class Budget {
             lanesNow++;
         }
         return Math.max(Math.max(lanesNow, lanesBefore) / cores, 1);
-    }
-
-    /**
-     * Gives what a call costs the lane lately, and tells the trace the run's mean. The exit that has just
-     * been recorded is a third of a call, but for the extra work of the slow path.
-     */
-    private long measureCost(LaneDetail account, long exit, int weight) {
-        if (reviews++ % REVIEW_CALLS == 0) {
-            measureClock();
-        }
-        long least = clockReads * CALL_TENTHS / 10 / CLOCK_READS;
-        long cost = Math.max(Math.min(3 * exit - 3 * least / 2, MOST_COST_MULTIPLE * least), least);
-        totalCost += cost * weight;
-        totalWeight += weight;
-        WORDS.put(TraceFile.CALL_COST, totalCost / totalWeight);
-        account.callCost += (cost - account.callCost) / 8;
-        return Math.max(Math.min(account.callCost, MOST_BUDGETED_MULTIPLE * least), least);
-    }
-
-    private void measureClock() {
-        long start = System.nanoTime();
-        long end = start;
-        for (int i = 0; i < CLOCK_READS; i++) {
-            end = System.nanoTime();
-        }
-        if (end > start && end - start < clockReads) {
-            clockReads = end - start;
-            WORDS.put(TraceFile.INNER_CALL_COST, clockReads * INNER_TENTHS / 10 / CLOCK_READS);
-        }
     }
 }

@@ -24,6 +24,15 @@ public final class BusyThread {
         return lane == null ? 0 : lane.threadId;
     }
 
+    public boolean isVirtual() {
+        return lane != null && lane.virtual;
+    }
+
+    /** Tells whether no timed call has begun or ended on it since that time. */
+    public boolean isQuietSince(long time) {
+        return lane == null || lane.time - time < 0;
+    }
+
     /** Gives the timed calls that are open, outermost first. */
     public Site[] openCalls() {
         Site[] sites = new Site[lane == null || lane.owner.get() != thread ? 0 : lane.depth];

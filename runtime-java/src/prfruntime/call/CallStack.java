@@ -63,7 +63,7 @@ abstract class CallStack extends EventWriter {
         Slot known = knownSlot(probe);
         long firstCall = known == null ? System.nanoTime() : 0;
         Slot slot = known != null ? known : addSlot(probe, recorder.sites);
-        if (slot.site.wantsSamples) {
+        if (slot.site.isWide) {
             recorder.watcher.wantSamples();
         }
         disableFastPaths();
@@ -264,7 +264,7 @@ abstract class CallStack extends EventWriter {
         boolean isReviewDue = false;
         if (!frame.is(Frame.IN_PATHS)) {
             long calls = recorder.paths.count(frame.lane, frame, self);
-            isReviewDue = (calls != 0 ? calls : ++slot.untalliedCalls) % Budget.REVIEW_CALLS == 0;
+            isReviewDue = (calls != 0 ? calls : ++slot.site.untalliedCalls) % Budget.REVIEW_CALLS == 0;
             frame.state |= Frame.IN_PATHS;
             if (cpu >= 0) {
                 recorder.paths.addCpu(frame.path, cpuSelf);

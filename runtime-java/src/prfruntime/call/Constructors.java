@@ -40,7 +40,7 @@ final class Constructors {
     /** A call begins under a delegating constructor. Returns the state that this adds to the call. */
     static int admit(CallStack lane, Slot slot) {
         Frame caller = lane.frames[lane.depth];
-        if (!caller.is(Frame.DELEGATED) && caller.delegate == slot.site.key().nameHash) {
+        if (!caller.is(Frame.DELEGATED) && caller.delegate == slot.site.description.nameHash) {
             return Frame.DELEGATE;
         }
         Headroom.requirePlenty();

@@ -1,9 +1,6 @@
 package prfruntime.call;
 
-import java.util.Arrays;
-import prfruntime.file.Key;
 import prfruntime.file.Table;
-import prfruntime.util.Headroom;
 import prfruntime.util.OutOfLine;
 
 /**
@@ -97,42 +94,6 @@ final class Lane extends CallStack {
         return table;
     }
 
-    /** Gives the word of the lane's counter at that place, or 0 if there is no room for one. */
-    int counter(int place, int key) {
-        int[] counters = detail().counters;
-        if (place >= counters.length || counters[place] == 0) {
-            Headroom.require();
-            int record =
-                ownTable() == null ? 0 : recorder.catalog.addPrivateRecord(table, Table.COUNTER, 2, key);
-            if (record == 0) {
-                return 0;
-            }
-            detail.counters = counters =
-                place < counters.length ? counters : Arrays.copyOf(counters, 2 * place + 1);
-            counters[place] = record + 1;
-        }
-        return counters[place];
-    }
-
-    long heapCount(int place) {
-        long[] heapCounters = detail().heapCounters;
-        return heapCounters != null && place > 0 && place < heapCounters.length ? heapCounters[place] : 0;
-    }
-
-    /**
-     * A counted call has no frame for a callee's exception to reach, so that has reached its caller. Takes it
-     * from there, unless this method threw it and has been called again since.
-     */
-    void inheritFailure(Frame frame, Key key, long count) {
-        Frame caller = frames[frame.depth - 1];
-        if (caller.is(Frame.CALLEE_THREW) &&
-            (caller.detail().failure.origin != key || count == detail().failedAtCount)) {
-            frame.detail().failure = caller.detail().failure;
-            frame.detail().thrown = caller.detail().thrown;
-            frame.state |= Frame.CALLEE_THREW;
-        }
-    }
-
     /** Begins a call, and gives its token or null; see {@link Recorder#enterAt}. */
     @OutOfLine
     static Token enter(Recorder recorder, Object via, String probe) {
@@ -212,12 +173,14 @@ final class Lane extends CallStack {
         lane.depth--;
         // The histogram comes last: its address is known late, and loads after a store there would wait.
         long calls;
+        int recorded = Frame.IN_EVENTS;
         try {
             slot.fastPathRow.add(duration, self, frame.isRecursive);
+            recorded |= Frame.IN_TOTALS;
             calls = Paths.tally(frame.tally, self);
         } catch (VirtualMachineError exhausted) {
             lane.spent -= self;
-            frame.state = Frame.OPEN | Frame.IN_EVENTS;
+            frame.state = Frame.OPEN | recorded;
             lane.depth++;
             throw exhausted;
         }

@@ -59,7 +59,7 @@ final class Lanes {
 
     synchronized void admitAll() {
         for (Lane lane : all) {
-            recorder.counters.admit(lane);
+            recorder.heapCounters.admit(lane);
         }
     }
 
@@ -132,7 +132,7 @@ final class Lanes {
                 state.lane = lane;
                 if (!lane.virtual) {
                     RECENT[(int)id & (RECENT.length - 1)] = lane;
-                    recorder.counters.admit(lane);
+                    recorder.heapCounters.admit(lane);
                 }
             }
             return lane;

@@ -19,7 +19,7 @@ public final class Recorder {
     public final Blocks blocks;
     public final Sites sites;
     public final Watcher watcher = new Watcher(this);
-    public final Counters counters = new Counters(this);
+    public final HeapCounters heapCounters = new HeapCounters(this);
     final Paths paths;
     final Budget budget = new Budget(this);
     final Lanes lanes = new Lanes(this);
@@ -60,7 +60,7 @@ public final class Recorder {
     Token enterAnyhow(Object via, String probe) {
         try {
             long control = attend();
-            if (via == null && Site.levelOf(probe) > (control & ControlWord.LEVEL)) {
+            if (via == null && Description.levelOf(probe) > (control & ControlWord.LEVEL)) {
                 return null;
             }
             Site site = via == null || via instanceof Site ? (Site)via : sites.bind(via, probe);
@@ -69,8 +69,7 @@ public final class Recorder {
                 return null;
             }
             // Without a gate, a wide rule's method can be muted too, though not for free.
-            Slot known =
-                site == null && probe.charAt(0) != Site.levelOf(probe) ? lane.knownSlot(probe) : null;
+            Slot known = site == null && Description.isWide(probe) ? lane.knownSlot(probe) : null;
             site = known != null ? known.site : site;
             return site == null || site.isTimed() ? lane.enter(site, probe, control)
                                                   : site.enterUntimed(lane);

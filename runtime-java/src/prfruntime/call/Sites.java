@@ -3,8 +3,7 @@ package prfruntime.call;
 import static prfruntime.file.Mapping.WORDS;
 
 import java.util.HashMap;
-import java.util.function.Consumer;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import prfruntime.file.TraceFile;
 import prfruntime.util.Headroom;
 import prfruntime.util.OutOfLine;
@@ -33,31 +32,31 @@ public final class Sites {
             Headroom.require();
             site = new Site(recorder, probe, byProbe.size() + 1);
             site.follow(control);
-            if (!site.isPoint) {
-                site.overload = byFrameName.put(site.frameName, site);
+            if (!site.description.isPoint) {
+                site.overload = byFrameName.put(site.description.frameName, site);
             }
             byProbe.put(probe, site);
         }
         return site;
     }
 
-    /** A gate takes its site, and later each state that it is to have. */
     @SuppressWarnings("unchecked")
     @OutOfLine
     synchronized Site bind(Object gate, String probe) {
         Site site = of(probe);
-        site.addGate((IntConsumer)gate);
-        ((Consumer<Object>)gate).accept(site);
+        site.addGate((ObjIntConsumer<Object>)gate);
         return site;
     }
 
     /** Gives the method of a rule that a frame of a stack trace is in, or null if that is not known. */
     public synchronized Site at(String frameName, int line) {
+        Site first = byFrameName.get(frameName);
         Site found = null;
-        for (Site site = byFrameName.get(frameName); site != null; site = site.overload) {
-            if (site.firstLine == 0 ? site.overload == null && site == byFrameName.get(frameName)
-                                    : site.firstLine <= line && line <= site.lastLine) {
-                found = found == null || site.firstLine > found.firstLine ? site : found;
+        for (Site site = first; site != null; site = site.overload) {
+            Description place = site.description;
+            if ((place.firstLine == 0 ? first.overload == null : place.hasLine(line)) &&
+                (found == null || place.firstLine > found.description.firstLine)) {
+                found = site;
             }
         }
         return found != null && found.isActive() ? found : null;

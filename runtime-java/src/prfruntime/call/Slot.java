@@ -19,11 +19,7 @@ final class Slot {
     Row fastPathRow;
     private short sharedCalls;
 
-    /** Its calls on paths for which the lane has no tally. */
-    int untalliedCalls;
     int reviews;
-    /** The total time of the calls that it has counted in a shared row. */
-    private long sharedTime;
     /** The time of the last review, by the clock that the budget goes by for this method. */
     long reviewedAt;
 
@@ -53,15 +49,16 @@ final class Slot {
             synchronized (target) {
                 target.add(duration, self, frame.isRecursive);
             }
-            sharedTime += frame.isRecursive ? 0 : duration;
         } else {
             target.add(duration, self, frame.isRecursive);
         }
     }
 
-    /** The time in the lane's calls so far, with a recursion counted once. */
-    long time() {
-        return sharedTime + (row.shared ? 0 : row.total());
+    /** Gives the mean time of the calls in its row and the key's, with a recursion counted once. */
+    long meanTime() {
+        Row first = site.key().row;
+        return (row.total() + (row == first ? 0 : first.total())) /
+            Math.max(row.calls() + (row == first ? 0 : first.calls()), 1);
     }
 
     void addCpu(Frame frame, long duration, long self, long cpu, long cpuSelf) {

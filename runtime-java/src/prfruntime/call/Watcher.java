@@ -55,7 +55,7 @@ public final class Watcher implements Runnable {
         this.recorder = recorder;
     }
 
-    void wantSamples() {
+    public void wantSamples() {
         if (!wantsSamples && observers != null && Mapping.WORDS.get(TraceFile.SAMPLE_INTERVAL) != 0) {
             wantsSamples = true;
             want();
@@ -104,7 +104,7 @@ public final class Watcher implements Runnable {
 
     /** The counters on the heap need a watcher, which copies them to the file. */
     void enableCounters(boolean renews) {
-        if (!isRefused && (isStarting || watching != null) && recorder.counters.enable(renews)) {
+        if (!isRefused && (isStarting || watching != null) && recorder.heapCounters.enable(renews)) {
             recorder.lanes.admitAll();
         }
     }
@@ -113,11 +113,8 @@ public final class Watcher implements Runnable {
     public void run() {
         synchronized (this) {
             if (watching == null) {
-                // Opening a hot gate has its users compiled again, so a mistake about idleness is not soon
-                // repeated.
                 boolean wasMistaken = openedGatesAt != 0 && System.nanoTime() - openedGatesAt < patience;
-                patience =
-                    wasMistaken ? Math.min(4 * patience, LONGEST_PATIENCE_NANOS) : FIRST_PATIENCE_NANOS;
+                patience = wasMistaken ? longerPatience() : FIRST_PATIENCE_NANOS;
                 due = 0;
             }
             watching = Thread.currentThread();
@@ -154,7 +151,7 @@ public final class Watcher implements Runnable {
                 return false;
             }
             now = System.nanoTime();
-            active = recorder.counters.flush() || hasSeenWork ? now : active;
+            active = recorder.heapCounters.flush() || hasSeenWork ? now : active;
             hasSeenWork = false;
             if (now - polled >= POLL_NANOS) {
                 recorder.sites.follow();
@@ -176,17 +173,22 @@ public final class Watcher implements Runnable {
         long start = System.nanoTime();
         settledControl = CallStack.DISABLED;
         openedGatesAt = recorder.sites.openForRest() ? start : 0;
-        recorder.counters.run();
+        recorder.heapCounters.run();
         sleep(POLL_NANOS / 10);
-        boolean isBusy = recorder.counters.flush() || recorder.lanes.hasBeenBusySince(start);
+        boolean isBusy = recorder.heapCounters.flush() || recorder.lanes.hasBeenBusySince(start);
         synchronized (this) {
             if (isBusy || settledControl != CallStack.DISABLED) {
-                patience = openedGatesAt != 0 ? Math.min(4 * patience, LONGEST_PATIENCE_NANOS) : patience;
+                patience = openedGatesAt != 0 ? longerPatience() : patience;
                 return false;
             }
             watching = watching == Thread.currentThread() ? null : watching;
             return true;
         }
+    }
+
+    /** Opening a hot gate has its users compiled again, so a mistake about idleness is not soon repeated. */
+    private long longerPatience() {
+        return Math.min(4 * patience, LONGEST_PATIENCE_NANOS);
     }
 
     private static void sleep(long nanos) {

@@ -36,7 +36,7 @@ public final class Catalog {
         if (row == null || counter == 0) {
             throw new IOException("there is no room left in " + file.path);
         }
-        otherMethod = new Key(Key.OTHER_METHOD, "", row);
+        otherMethod = new Key(Key.OTHER_METHOD, row);
         otherFailure = new Failure(Key.OTHER_FAILURE, "", otherMethod, Key.NONE, file.words, counter + 1);
         outOfMemory = newFailure(OutOfMemoryError.class.getName(), otherMethod, Key.NONE);
     }
@@ -48,7 +48,7 @@ public final class Catalog {
             if (key == null) {
                 int id = define(Key.METHOD, probe, Key.NONE, Key.NONE, ROW_PROMISE);
                 Row row = id == Key.NONE ? null : newRow(shared, id, true);
-                key = row == null ? new Key(otherMethod.id, probe, otherMethod.row) : new Key(id, probe, row);
+                key = row == null ? new Key(otherMethod.id, otherMethod.row) : new Key(id, row);
                 methods.put(probe, key);
             }
             return key;

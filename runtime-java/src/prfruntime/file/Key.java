@@ -15,8 +15,6 @@ public final class Key {
     public static final int FRAME = 7;
 
     public final int id;
-    /** The hash of the name by which a constructor announces that it delegates to this one. */
-    public final int nameHash;
     /** Where lanes count until they have a row of their own. */
     public final Row row;
     /** Only a longer call has a chance to be among the {@link KeptCalls}. */
@@ -26,9 +24,8 @@ public final class Key {
     /** The exceptions that began in this method. */
     volatile Failure failures;
 
-    Key(int id, String probe, Row row) {
+    Key(int id, Row row) {
         this.id = id;
-        nameHash = probe.substring(probe.indexOf(',', "A,ae00,".length()) + 1).hashCode();
         this.row = row;
     }
 }

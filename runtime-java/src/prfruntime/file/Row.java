@@ -73,6 +73,17 @@ public final class Row {
         return WORDS.get(at + TOTAL);
     }
 
+    /** Gives the number of timed calls. */
+    public long calls() {
+        long calls = WORDS.get(at + UNBINNED);
+        for (int page : pages) {
+            for (int i = 0; page != 0 && i < 8; i++) {
+                calls += WORDS.get(page + i);
+            }
+        }
+        return calls;
+    }
+
     /** Counts a call that has no time, or with -1 takes it back. */
     public void addUntimed(int calls) {
         increase(at + UNTIMED, calls);

@@ -126,6 +126,7 @@ public final class Layers {
      */
     public Frame enter(Point point, String text, TextBudget budget, RequestPart request) {
         if (!point.isDeclared) {
+            recorder.watcher.wantSamples();
             keys.declare(point.head, point.traits);
             point.isDeclared = true;
         }

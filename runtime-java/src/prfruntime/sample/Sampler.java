@@ -3,46 +3,49 @@ package prfruntime.sample;
 import static prfruntime.file.Mapping.WORDS;
 
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.WeakHashMap;
+import java.util.Map;
 import prfruntime.call.BusyThread;
 import prfruntime.call.Recorder;
 import prfruntime.call.Site;
 import prfruntime.call.Watcher;
 import prfruntime.contract.SampleState;
 import prfruntime.file.TraceFile;
-import prfruntime.util.Notices;
+import prfruntime.sample.Census.Group;
 import prfruntime.util.Warning;
 
 /**
  * Takes samples of the stacks of the threads that are inside traced calls.
  *
  * <p>Before Java 19 each sample stops all threads, so sampling may take only a share of the time. With more
- * threads than that allows, a round takes a few at random, and each stands for the others of its group. The
- * waiting threads are a group of their own, or hundreds of idle ones would crowd out those that work.
+ * threads than that allows, a round takes a few at random, and each stands for the others of its group. In a
+ * crowd, each stop waits for a turn on a core for every thread, so a round then takes all stacks in one.
  */
 public final class Sampler implements Watcher.Observer {
     private static final int ONE_PART_IN = 25;
     /** A sample that takes this long has probably kept the JVM waiting for a thread to reach a safepoint. */
     private static final long STALL_NANOS = 10_000_000;
     private static final int ROUNDS_A_LOOK = 16;
-    private static final int MOST_LANES = 1024;
+    /** While others work, the quiet threads are worth a stop only in one round of so many. */
+    private static final int ROUNDS_A_QUIET_SAMPLE = 4;
+    /** More threads than this for each core are a crowd. */
+    private static final int CROWD_A_CORE = 4;
+    private static final double LEAST_CHARGED_SHARE = 0.125;
     private static final long LONGEST_BACK_OFF_NANOS = 1_000_000_000;
 
     private final Recorder recorder;
     private final long interval = WORDS.get(TraceFile.SAMPLE_INTERVAL);
     private final int cores = Runtime.getRuntime().availableProcessors();
     private final Pauses pauses = new Pauses();
-    /** Whether a class of threads leaves alone the methods that sampling calls. */
-    private final WeakHashMap<Class<?>, Boolean> isPlain = new WeakHashMap<>();
+    private final Census census;
     private final SampleLog log;
-    private final Stacks stacks;
+    private final StackTree stacks;
     /** It looks for pauses at every interval, but takes a round of samples only when it can afford one. */
     private long last, due, lastRound, nextRound;
     /** How much of the time since the last round was a pause. */
     private long paused;
     private int activeThreads;
+    private int rounds;
     private long random = System.nanoTime();
     /** What a sample takes. It follows the cheap ones, since the others mostly waited for a core. */
     private long cost = 100_000;
@@ -50,26 +53,33 @@ public final class Sampler implements Watcher.Observer {
     private double computingShare = 1;
     private boolean isDenied;
 
-    /** Threads, of which each stands for so many. */
-    private final class Group {
-        final List<BusyThread> active = new ArrayList<>();
-        final List<BusyThread> waiting = new ArrayList<>();
-        int standsFor;
+    /** A thread that is to be sampled, and the time that its sample stands for. */
+    private static final class Pick {
+        final BusyThread busy;
+        final long nanos;
+        /** The share of that time in which it has a core, if it computes. */
+        final double running;
+        // These two are as they were just before its stack was taken.
+        Site[] open;
+        Thread.State state;
 
-        void add(BusyThread busy) {
-            Thread.State state =
-                isPlain(busy.thread.getClass()) ? busy.thread.getState() : Thread.State.TERMINATED;
-            if (state != Thread.State.TERMINATED) {
-                (state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED ? active : waiting)
-                    .add(busy);
-            }
+        Pick(BusyThread busy, long nanos, double running) {
+            this.busy = busy;
+            this.nanos = nanos;
+            this.running = running;
+        }
+
+        void look() {
+            open = busy.openCalls();
+            state = busy.thread.getState();
         }
     }
 
     private Sampler(Recorder recorder) {
         this.recorder = recorder;
+        census = new Census(recorder);
         log = new SampleLog(recorder.blocks);
-        stacks = new Stacks(recorder);
+        stacks = new StackTree(recorder);
     }
 
     /** Unlike a constructor, this lets its caller be verified without loading this class. */
@@ -94,13 +104,8 @@ public final class Sampler implements Watcher.Observer {
         paused += pause;
         try {
             if (!isDenied && (pause > 0 || now - nextRound >= 0)) {
-                Group traced = new Group();
-                List<BusyThread> busy = new ArrayList<>();
-                traced.standsFor = recorder.findBusyThreads(busy, MOST_LANES);
-                for (BusyThread each : busy) {
-                    traced.add(each);
-                }
-                Group others = traced.standsFor == 1 ? findOthers(busy) : new Group();
+                Group traced = census.findTraced(lastRound);
+                Group others = findOthers(traced);
                 activeThreads = traced.active.size() * traced.standsFor +
                                 (others.standsFor == 1 ? others.active.size() : 0);
                 if (pause > 0) {
@@ -127,60 +132,52 @@ public final class Sampler implements Watcher.Observer {
         lastRound = now;
         paused = 0;
         long start = System.nanoTime();
-        int affordable = (int)Math.min(interval / ONE_PART_IN / cost, MOST_LANES);
+        int affordable = (int)Math.min(interval / ONE_PART_IN / cost, Census.MOST_THREADS);
         double running = Math.min(1, cores / (activeThreads * computingShare + 1e-9));
-        int taken = 0;
+        boolean isCrowd = running * CROWD_A_CORE < 1 && census.suitsOneStop(traced, activeThreads);
+        int quietRounds = activeThreads > 0 ? ROUNDS_A_QUIET_SAMPLE : 1;
+        List<Pick> picks = new ArrayList<>();
         for (Group group : new Group[] {traced, others}) {
-            taken += sample(group.active, affordable - taken, unpaused * group.standsFor, running);
-            taken +=
-                sample(group.waiting, group == traced ? affordable - taken : 1, elapsed * group.standsFor, 1);
+            pick(picks, group.active, isCrowd ? Census.MOST_THREADS : affordable - picks.size(),
+                 unpaused * group.standsFor, running);
+            pick(picks, group.waiting, affordable - picks.size(), elapsed * group.standsFor, 1);
+            if (rounds % quietRounds == 0) {
+                pick(picks, group.quiet, group == traced ? affordable - picks.size() : 1,
+                     elapsed * group.standsFor * quietRounds, 1);
+            }
         }
+        rounds++;
+        if (picks.isEmpty()) {
+            return;
+        }
+        take(picks, isCrowd);
         long spent = System.nanoTime() - start;
-        if (taken > 0) {
-            add(TraceFile.SAMPLES, taken);
-            add(TraceFile.SAMPLING_TIME, spent);
-            cost = Math.max(Math.min(spent / taken, cost + cost / 4), 1000);
-            long share = (spent / taken > STALL_NANOS ? spent / 2 : taken * cost) * ONE_PART_IN;
-            nextRound = now + (share > interval ? Math.min(share, LONGEST_BACK_OFF_NANOS) - interval / 2 : 0);
+        add(TraceFile.SAMPLES, picks.size());
+        add(TraceFile.SAMPLING_TIME, spent);
+        long charged;
+        if (isCrowd) { // Most of that time, the sampler only waited for a core.
+            charged = (long)(spent * Math.max(running * CROWD_A_CORE, LEAST_CHARGED_SHARE));
+        } else {
+            cost = Math.max(Math.min(spent / picks.size(), cost + cost / 4), 1000);
+            charged =
+                spent / picks.size() > STALL_NANOS ? spent / 2 : Math.max(picks.size() * cost, spent / 4);
         }
+        long gap = charged * ONE_PART_IN;
+        nextRound = now + (gap > interval ? Math.min(gap, LONGEST_BACK_OFF_NANOS) - interval / 2 : 0);
     }
 
     /**
      * Only its stack can tell that a thread is inside a muted method that untraced code has called. Until one
      * is known to be, a look now and then will do.
      */
-    private Group findOthers(List<BusyThread> busy) {
+    private Group findOthers(Group traced) {
         Group others = new Group();
         others.standsFor = recorder.sites.hasMutedRoots ? 1 : ROUNDS_A_LOOK;
-        if (recorder.sites.mayFindMutedByName() && nextRandom(others.standsFor) == 0) {
-            IdentityHashMap<Thread, Object> known = new IdentityHashMap<>();
-            for (BusyThread each : busy) {
-                known.put(each.thread, each);
-            }
-            ThreadGroup root = Notices.root();
-            Thread[] all = new Thread[MOST_LANES];
-            for (int i = root.enumerate(all) - 1; i >= 0; i--) {
-                if (!known.containsKey(all[i]) && all[i].getThreadGroup() != root) {
-                    others.add(new BusyThread(all[i]));
-                }
-            }
+        if (traced.standsFor == 1 && recorder.sites.mayFindMutedByName() &&
+            nextRandom(others.standsFor) == 0) {
+            census.findOthers(traced, others);
         }
         return others;
-    }
-
-    /** An override is the application's code, which the runtime must not run. */
-    private boolean isPlain(Class<?> type) {
-        Boolean known = isPlain.get(type);
-        if (known == null) {
-            try {
-                known = type.getMethod("getState").getDeclaringClass().getClassLoader() == null &&
-                        type.getMethod("getStackTrace").getDeclaringClass().getClassLoader() == null;
-            } catch (NoSuchMethodException | LinkageError unreadable) {
-                known = false;
-            }
-            isPlain.put(type, known);
-        }
-        return known;
     }
 
     private void notePause(List<BusyThread> active, long now, long pause) {
@@ -191,36 +188,49 @@ public final class Sampler implements Watcher.Observer {
         }
     }
 
-    /** Samples up to so many of a group, but at least one. {@code running} is the share that has a core. */
-    private int sample(List<BusyThread> group, int most, long nanos, double running) {
+    /** Picks up to so many of a group, but at least one. */
+    private void pick(List<Pick> picks, List<BusyThread> group, int most, long nanos, double running) {
         int size = group.size();
         int count = Math.min(size, Math.max(most, 1));
         int first = count == size ? 0 : nextRandom(size);
         for (int i = 0; i < count && nanos > 0; i++) {
-            sample(group.get((first + i * size / count) % size), nanos * size / count, running);
+            picks.add(new Pick(group.get((first + i * size / count) % size), nanos * size / count, running));
         }
-        return count;
     }
 
-    private void sample(BusyThread busy, long nanos, double running) {
-        Site[] open = busy.openCalls();
-        Thread.State before = busy.thread.getState();
-        StackTraceElement[] stack = busy.thread.getStackTrace();
+    private void take(List<Pick> picks, boolean inOneStop) {
+        for (int i = 0; inOneStop && i < picks.size(); i++) {
+            picks.get(i).look();
+        }
+        Map<Thread, StackTraceElement[]> all = inOneStop ? Thread.getAllStackTraces() : null;
+        for (Pick pick : picks) {
+            StackTraceElement[] stack =
+                inOneStop && !pick.busy.isVirtual() ? all.get(pick.busy.thread) : null;
+            if (stack == null) {
+                pick.look();
+                stack = pick.busy.thread.getStackTrace();
+            }
+            record(pick, stack);
+        }
+    }
+
+    private void record(Pick pick, StackTraceElement[] stack) {
+        BusyThread busy = pick.busy;
         long now = System.nanoTime();
-        int frame = stacks.find(stack, open, busy.stillOpen(), busy.id() != 0);
+        int frame = stacks.find(stack, pick.open, busy.stillOpen(), busy.id() != 0);
         if (frame == 0) {
-            computingShare -= busy.id() == 0 && before == Thread.State.RUNNABLE ? computingShare / 16 : 0;
+            computingShare -= busy.id() == 0 && pick.state == Thread.State.RUNNABLE ? computingShare / 16 : 0;
             return;
         }
         recorder.watcher.hasSeenWork = true;
         recorder.sites.hasMutedRoots |= busy.id() == 0;
-        int state = before == Thread.State.BLOCKED ? SampleState.BLOCKED : Stacks.stateOf(stack);
+        int state = pick.state == Thread.State.BLOCKED ? SampleState.BLOCKED : StackTree.stateOf(stack);
         if (state != SampleState.WAITING) {
             computingShare += ((state == SampleState.RUNNING ? 1 : 0) - computingShare) / 16;
         }
-        long ready = state == SampleState.RUNNING ? (long)(nanos * (1 - running)) : 0;
-        Stacks.count(frame, state, nanos - ready, ready);
-        log.add(now, busy.id(), frame, state, nanos);
+        long ready = state == SampleState.RUNNING ? (long)(pick.nanos * (1 - pick.running)) : 0;
+        StackTree.count(frame, state, pick.nanos - ready, ready);
+        log.add(now, busy.id(), frame, state, pick.nanos);
     }
 
     private int nextRandom(int bound) {

@@ -4,26 +4,24 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
-import java.util.function.Consumer;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import prfruntime.contract.GateState;
+import prfruntime.util.OutOfLineInC1;
 
 /**
  * Lets the runtime switch one rule's probe off at no cost. HotSpot takes the target of a constant call site
  * for a constant, and compiles its users again when that changes. So a closed gate leaves nothing of the
  * probe in compiled code. The targets only stand for the states, and are never called.
  */
-final class Gate extends MutableCallSite implements Consumer<Object>, IntConsumer {
-    static final MethodHandle CLOSED = newTarget();
+final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
+    private static final MethodHandle CLOSED = newTarget();
     private static final MethodHandle COUNTING = newTarget();
     private static final MethodHandle OPEN = newTarget();
 
-    /**
-     * The runtime's object for the method, which also counts its calls. Until the first call it is this
-     * gate.
-     */
-    Object site = this;
-    private int counter;
+    /** The runtime's object for the method. Until the first call it is this gate. */
+    private Object site = this;
+    Runnable counter;
+    private int placeOnHeap;
 
     Gate() {
         super(OPEN);
@@ -43,9 +41,14 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
         return null;
     }
 
+    @OutOfLineInC1
+    boolean isClosed() {
+        return getTarget() == CLOSED;
+    }
+
     /**
      * A counted call has the gate for its token, a constant by which its exit can be removed too. Counting is
-     * no method of its own, which HotSpot would take for seldom called; see {@code Counters}.
+     * no method of its own, which HotSpot would take for seldom called; see {@code HeapCounters}.
      */
     Object pass(String probe) {
         if (getTarget() != COUNTING) {
@@ -56,25 +59,33 @@ final class Gate extends MutableCallSite implements Consumer<Object>, IntConsume
         if (type == Thread.class || type == Prf.threadClasses[0] || type == Prf.threadClasses[1]) {
             long id = thread.getId();
             long[] counters = Prf.counters[(int)id & (GateState.COUNTING_THREADS - 1)];
-            if (counters[0] == id && counter < counters.length) {
-                counters[counter]++;
+            if (counters[0] == id && placeOnHeap < counters.length) {
+                counters[placeOnHeap]++;
                 return this;
             }
         }
-        ((Runnable)site).run();
+        counter.run();
         return this;
     }
 
+    /**
+     * {@code order} is one of {@link GateState}, and above that the method's place among the counters on the
+     * heap. An open gate gets its site with that, and a counting one its counter.
+     */
     @Override
-    public void accept(Object bound) {
-        site = bound;
-    }
-
-    /** Takes one of {@link GateState}, and above that the place of the method's counter. */
-    @Override
-    public void accept(int order) {
+    public void accept(Object taker, int order) {
         int state = order & GateState.MASK;
-        counter = state == GateState.COUNTING ? order >> GateState.BITS : counter;
-        setTarget(state == GateState.OPEN ? OPEN : state == GateState.COUNTING ? COUNTING : CLOSED);
+        if (state == GateState.COUNTING) {
+            counter = (Runnable)taker;
+            placeOnHeap = order >> GateState.BITS;
+        } else if (state == GateState.OPEN) {
+            site = taker;
+        }
+        MethodHandle target = state == GateState.OPEN       ? OPEN
+                              : state == GateState.COUNTING ? COUNTING
+                                                            : CLOSED;
+        if (getTarget() != target) {
+            setTarget(target);
+        }
     }
 }

@@ -13,6 +13,7 @@ import prfruntime.contract.GateState;
 import prfruntime.contract.Part;
 import prfruntime.util.Headroom;
 import prfruntime.util.Notices;
+import prfruntime.util.OutOfLineInC1;
 
 /**
  * What rewritten methods call. Each probe is passed on to the operation of the same name in the runtime's
@@ -72,11 +73,12 @@ public final class Prf {
     }
 
     /** Begins a call as {@link #enter} does, unless its gate is closed. {@code gate} may be null. */
+    @OutOfLineInC1
     public static Object pass(Object gate, String probe) {
         if (gate == null) {
             return enter(probe);
         }
-        return ((Gate)gate).getTarget() == Gate.CLOSED ? null : ((Gate)gate).pass(probe);
+        return ((Gate)gate).isClosed() ? null : ((Gate)gate).pass(probe);
     }
 
     static Object enterAt(Object site, String probe) {
@@ -89,7 +91,7 @@ public final class Prf {
             return enter.apply(gate, probe);
         }
         if (isOff && gate != null) {
-            ((Gate)gate).accept(GateState.CLOSED);
+            ((Gate)gate).accept(null, GateState.CLOSED);
         }
         return null;
     }
@@ -114,6 +116,7 @@ public final class Prf {
     }
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
+    @OutOfLineInC1
     public static void exit(Object call, int line) {
         if (call != null && !(call instanceof CallSite)) {
             exit.accept(call, line);
@@ -121,11 +124,10 @@ public final class Prf {
     }
 
     /** Ends a call with an exception. */
+    @OutOfLineInC1
     public static void fail(Throwable thrown, Object call) {
-        if (call instanceof CallSite) {
-            fail.accept(((Gate)call).site, thrown);
-        } else if (call != null) {
-            fail.accept(call, thrown);
+        if (call != null) {
+            fail.accept(call instanceof CallSite ? ((Gate)call).counter : call, thrown);
         }
     }
 

@@ -14,9 +14,9 @@ import prfruntime.util.Headroom;
  *
  * <p>That is worth its one drawback only after many calls: a JVM that is killed loses the last moment's
  * counts. The watcher copies the sums to the file, and a shutdown hook does so a last time. While there are
- * not both, no thread finds its counters, and its site counts each call in the file.
+ * not both, no thread finds its counters, and a {@link Counter} counts each call in the file.
  */
-public final class Counters implements Runnable {
+public final class HeapCounters implements Runnable {
     private static final int CALLS_IN_FILE = 20_000_000, STEP = 1024;
     private static final int MOST_METHODS = 4096;
     /** The counters take at most one part in so many of the heap. */
@@ -27,7 +27,7 @@ public final class Counters implements Runnable {
     public final long[][] byThread = new long[GateState.COUNTING_THREADS][];
     public final Class<?>[] favouredThreadClasses = ThreadClass.FAVOURED;
 
-    /** The calls that sites have counted in the file, roughly. Their gates stay open for the first ones. */
+    /** The calls that have been counted in the file, roughly. Their gates stay open for the first ones. */
     private int inFile;
     private final Recorder recorder;
     private final ArrayList<long[]> all = new ArrayList<>();
@@ -35,12 +35,12 @@ public final class Counters implements Runnable {
     private int[] sums = new int[1];
     private Thread hook;
 
-    Counters(Recorder recorder) {
+    HeapCounters(Recorder recorder) {
         this.recorder = recorder;
         Arrays.fill(byThread, new long[] {NOBODY});
     }
 
-    /** Takes a site's count in the file, and tells whether it is time to count on the heap. */
+    /** Takes a method's count in the file, and tells whether it is time to count on the heap. */
     boolean isDue(long count) {
         if (inFile < CALLS_IN_FILE && count % STEP == 0) {
             inFile += STEP;

@@ -14,7 +14,7 @@ import prfruntime.file.Tree;
  * The tree of sampled stacks. It merges a stack trace with the thread's timed calls, since a layer's point is
  * no frame, and since a method may have been muted while a call of it was open.
  */
-final class Stacks {
+final class StackTree {
     // The words of a record.
     private static final int SAMPLES = 3, FIRST_STATE = 4, LENGTH = 9;
     /** Once the tree is half full, a sample adds only so many nodes. So only the common stacks grow whole. */
@@ -51,7 +51,7 @@ final class Stacks {
         }
     }
 
-    Stacks(Recorder recorder) {
+    StackTree(Recorder recorder) {
         this.recorder = recorder;
         tree = new Tree(recorder.file, recorder.catalog, Table.STACK_FRAME, LENGTH);
     }
@@ -95,24 +95,25 @@ final class Stacks {
     private boolean addCall(Site[] open, int index, boolean isStillOpen) {
         Site site = open[index];
         // A point may stand in the method that was added last.
-        int at = site.isPoint && index > 0 ? Math.min(next + 1, frames.length - 1) : next;
+        int at = site.description.isPoint && index > 0 ? Math.min(next + 1, frames.length - 1) : next;
         while (at >= 0 && !holds(site, at)) {
             at--;
         }
         if (at < 0 && !isStillOpen) {
             return false;
         }
-        if (at < 0 && site.isPoint) { // A task's point is in the frame of our wrapper.
+        if (at < 0 && site.description.isPoint) { // A task's point is in the frame of our wrapper.
             for (at = next; at >= 0 && !frames[at].isOurs;) {
                 at--;
             }
         }
         if (at >= 0) {
             // A point in a method's body begins before the rule's call of that method.
-            boolean isCallersFrame = site.isPoint && !(index + 1 < open.length && !open[index + 1].isPoint &&
-                                                       at <= next && holds(open[index + 1], at));
+            boolean isCallersFrame = site.description.isPoint &&
+                                     !(index + 1 < open.length && !open[index + 1].description.isPoint &&
+                                       at <= next && holds(open[index + 1], at));
             addFramesDownTo(isCallersFrame ? at : at + 1);
-            next = Math.min(next, site.isPoint ? at : at - 1);
+            next = Math.min(next, site.description.isPoint ? at : at - 1);
         }
         add(site.key().id, true);
         return true;
@@ -120,8 +121,8 @@ final class Stacks {
 
     private boolean holds(Site site, int at) {
         int line = stack[at].getLineNumber();
-        return frames[at].name.equals(site.frameName) &&
-            (line <= 0 || (site.firstLine <= line && line <= site.lastLine));
+        return frames[at].name.equals(site.description.frameName) &&
+            (line <= 0 || site.description.hasLine(line));
     }
 
     /** What lies outside the outermost traced method is left out. */
