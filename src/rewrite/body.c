@@ -11,6 +11,7 @@
  * handlers stand at the tail of the code. */
 #include "rewrite/body.h"
 
+#include "rewrite/accessor.h"
 #include "rewrite/constructor.h"
 
 static const Type UNINITIALIZED_THIS = {.tag = TYPE_UNINITIALIZED_THIS};
@@ -28,6 +29,7 @@ typedef struct {
     Constructor constructor;
     Local call, result;
     bool returns_value;
+    bool can_throw;
     bool copies_this;
     Local this_copy; /* holds `this` throughout a constructor's prologue */
 
@@ -186,7 +188,7 @@ static Label *catch_all(Body *body, unsigned zone) {
 }
 
 static void cover(Body *body, unsigned zone, Label *start, Label *end) {
-    if (zone == ZONE_BODY || (zone == ZONE_PROLOGUE && body->constructor.prologue_can_throw)) {
+    if (zone == ZONE_BODY ? body->can_throw : zone == ZONE_PROLOGUE && body->constructor.prologue_can_throw) {
         Label *handler = catch_all(body, zone);
         ARENA_PUSH(body->code->arena, &body->catch_alls, (Handler){start, end, handler, 0, 0});
     }
@@ -256,7 +258,8 @@ static void arrange_handlers(const Body *body) {
 
 bool body_weave(Weaver *weaver, const BodyProbe *probe, Error *error) {
     Code *code = weaver->code;
-    Body body = {weaver, code, probe, .returns_value = !span_is(code->result, "V")};
+    Body body = {weaver, code, probe, .returns_value = !span_is(code->result, "V"),
+                 .can_throw = !code_is_accessor(code, weaver->method->access)};
     if (frame_has_uninitialized_this(&code->initial) &&
         !constructor_mark_zones(code, &body.constructor, error)) {
         return false;

@@ -17,6 +17,7 @@ rewrite = declare_dependency(
   link_with: static_library(
     'rewrite',
     files(
+      'accessor.c',
       'body.c',
       'class_rewrite.c',
       'constructor.c',

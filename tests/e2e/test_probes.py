@@ -3,7 +3,17 @@
 import re
 
 import pytest
-from harness import PROGRAMS, all_jdks, calls, compile_java, default_jdk, events, instrument, run
+from harness import (
+    PROGRAMS,
+    all_jdks,
+    calls,
+    compile_java,
+    compile_sources,
+    default_jdk,
+    events,
+    instrument,
+    run,
+)
 from runtime_harness import paths
 
 TRAPS = PROGRAMS / "traps"
@@ -105,6 +115,39 @@ def test_synchronized_code_is_still_compiled(compiled, tmp_path, jdk):
     ]
     assert jdk.version == 8 or mismatches.read_text() == ""
     assert calls(tmp_path)["t.Monitors.block(int)"] == (6000, 0)
+
+
+BEAN = """
+public class Bean {
+    int value;
+    int get() { return value; }
+    void set(int value) { this.value = value; }
+    boolean isSet() { return true; }
+    int getOf(Bean other) { return other.value; }
+    static int valueOf(Bean bean) { return bean.value; }
+    static void clear(Bean bean) { bean.value = 0; }
+    void step() { set(isSet() ? get() + 1 : 0); }
+
+    public static void main(String[] arguments) {
+        Bean bean = new Bean();
+        for (int i = 0; i < 1000; i++) bean.step();
+        try { bean.getOf(null); } catch (NullPointerException expected) {}
+        try { valueOf(null); } catch (NullPointerException expected) {}
+        try { clear(null); } catch (NullPointerException expected) {}
+    }
+}
+"""
+
+
+def test_accessors_are_still_inlined_and_their_lookalikes_still_fail(tmp_path):
+    instrument(compile_sources(tmp_path, {"Bean": BEAN}), tmp_path / "out", "Bean,B,false")
+    flags = "-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining"
+    output = default_jdk().java(*flags, "-cp", "out", "Bean", cwd=tmp_path).stdout
+
+    assert set(re.findall(r"Bean::(\w+) \(\d+ bytes\) +inline", output)) == {"get", "set", "isSet"}
+    assert calls(tmp_path)["Bean.get()"] == (1000, 0)
+    failures = [event for event in events(tmp_path) if event.startswith("!")]
+    assert len(failures) == 3 and all("NullPointerException" in event for event in failures)
 
 
 def test_a_class_looks_the_same_from_inside(compiled, tmp_path, jdk):

@@ -90,6 +90,14 @@ def test_the_jit_removes_a_probe_whose_gate_is_closed(app, setting):
     assert "enterAt" not in last and "CallOperations" not in last
 
 
+def test_muting_keeps_the_code_from_c1(app):
+    log = "-XX:+PrintCompilation", "-Xbatch", "-XX:TieredStopAtLevel=1"
+    output = app.run(*log, "Script", "descents 1000000").stdout
+
+    assert muted(app) == {"descend"}
+    assert [line.endswith("bytes)") for line in output.splitlines() if "Work::descend" in line] == [True]
+
+
 def test_a_class_without_gates_is_muted_too(jdk, tmp_path):
     source = """public class Alone { static int tiny(int i) { return i + 1; }
         public static void main(String[] a) { for (int i = 0; i < 2000000; i = tiny(i)) {} } }"""

@@ -53,10 +53,13 @@ def test_the_events_give_the_tree_and_agree_with_the_totals(app):
     assert_totals_match(app, expected)
     totals, events = app.rows(), app.rows("--from", 0)
     assert counts(totals) == counts(events)
+    cost = app.read("report")["overhead"]["probes_ns"]
     for method, row in totals.items():
-        # Only the totals know what the first call on each path cost.
-        times = "total_ns", "self_ns", "max_ns", "p99_ns"
-        assert [row[c] for c in times] == pytest.approx([events[method][c] for c in times], rel=0.2)
+        for column in "max_ns", "p99_ns":
+            assert row[column] == pytest.approx(events[method][column], rel=0.2)
+        # Only the totals know what the first call on each path cost, which is a part of the stated cost.
+        for column in "total_ns", "self_ns":
+            assert -1000 <= events[method][column] - row[column] <= cost
 
 
 @pytest.mark.parametrize(

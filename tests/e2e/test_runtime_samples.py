@@ -1,5 +1,6 @@
 """The watcher's stack samples, and the whole-run tree of timed calls."""
 
+import re
 import signal
 import time
 
@@ -20,9 +21,15 @@ def test_samples_tell_muted_overloads_apart(app, scene):
     rows = by_name(app)
     one, three = (rows[f"app.Mixed.share(long{more})"] for more in ("", ",int"))
     assert "total_ns" in one["sampled"] and "calls" in three["lower_bounds"]
-    # The work is three to one, but a busy machine allows only a hundred samples.
-    assert 1.5 < three["total_ns"] / one["total_ns"] < 15
     assert 0.7e9 < one["total_ns"] + three["total_ns"] < 1.7e9
+    # Each calls another method, so a sample under the wrong overload would make a call that there is not.
+    nodes = app.read("tree")["nodes"]
+    callees = {(a["method"], b["method"]) for a, b in zip(nodes, nodes[1:]) if b["depth"] > a["depth"]}
+    assert {pair for pair in callees if ".share" in pair[0] and "app." in pair[1]} == {
+        (one["method"], "app.Mixed.churn(long)"),
+        (three["method"], "app.Mixed.thrice(long)"),
+    }
+    assert [node["method"] for node in nodes].count("app.Mixed.churn(long)") == 2
 
 
 @pytest.mark.parametrize("scene", ["outermost-later 0", "outermost-later 1000", "virtual-outermost"])
@@ -61,6 +68,18 @@ def test_hundreds_of_waiting_threads_cost_little_and_hide_none_that_works(app):
     assert rows["outer"]["samples"] >= 5 and rows["sleep"]["samples"] >= 5
     # Every thread at every interval would be 45,000.
     assert overhead["samples"] < 15_000
+
+
+def test_a_crowd_is_sampled_in_one_stop_unless_that_would_run_its_code(app):
+    def stops(scene):
+        log = "-XX:+PrintSafepointStatistics" if app.jdk.version == 8 else "-Xlog:safepoint"
+        output = app.run(log, "-XX:ActiveProcessorCount=2", "Sampled", scene).stdout
+        assert "asked" not in output
+        return len(re.findall(r'ThreadDump"| ThreadDump +\[', output))
+
+    assert 0 < 2 * stops("busy-crowd") < app.rows()["spin"]["samples"]
+    stops("hashed-crowd")
+    assert app.rows()["spin"]["samples"] > 0
 
 
 def test_nothing_is_sampled_when_off_or_on_a_thread_that_overrides_the_means(app):

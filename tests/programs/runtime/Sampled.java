@@ -44,6 +44,10 @@ public final class Sampled {
         case "crowd":
             crowd();
             break;
+        case "busy-crowd":
+        case "hashed-crowd":
+            busyCrowd(arguments[0].startsWith("hashed"));
+            break;
         case "overridden":
             overridden();
             break;
@@ -104,6 +108,28 @@ public final class Sampled {
         Work.outer(() -> shares(1500));
         for (Thread thread : threads) {
             thread.join();
+        }
+    }
+
+    /** Sixteen threads for each core compute. */
+    private static void busyCrowd(boolean overridesHashCode) throws InterruptedException {
+        Runnable work = () -> Work.spin(1_500_000_000);
+        for (int i = 16 * Runtime.getRuntime().availableProcessors(); i > 0; i--) {
+            Thread thread = !overridesHashCode ? new Thread(work) : new Thread(work) {
+                @Override
+                public int hashCode() {
+                    if (Thread.currentThread().getName().startsWith("prf-")) {
+                        System.out.println("asked");
+                    }
+                    return 1;
+                }
+
+                @Override
+                public boolean equals(Object other) {
+                    return this == other;
+                }
+            };
+            thread.start();
         }
     }
 

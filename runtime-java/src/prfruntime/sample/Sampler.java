@@ -23,6 +23,8 @@ import prfruntime.util.Warning;
  */
 public final class Sampler implements Watcher.Observer {
     private static final int ONE_PART_IN = 25;
+    private static final boolean STOPS_ALL_THREADS =
+        Float.parseFloat(System.getProperty("java.class.version")) < 63;
     /** A sample that takes this long has probably kept the JVM waiting for a thread to reach a safepoint. */
     private static final long STALL_NANOS = 10_000_000;
     private static final int ROUNDS_A_LOOK = 16;
@@ -154,16 +156,21 @@ public final class Sampler implements Watcher.Observer {
         long spent = System.nanoTime() - start;
         add(TraceFile.SAMPLES, picks.size());
         add(TraceFile.SAMPLING_TIME, spent);
-        long charged;
-        if (isCrowd) { // Most of that time, the sampler only waited for a core.
-            charged = (long)(spent * Math.max(running * CROWD_A_CORE, LEAST_CHARGED_SHARE));
-        } else {
-            cost = Math.max(Math.min(spent / picks.size(), cost + cost / 4), 1000);
-            charged =
-                spent / picks.size() > STALL_NANOS ? spent / 2 : Math.max(picks.size() * cost, spent / 4);
-        }
-        long gap = charged * ONE_PART_IN;
+        long gap = charge(spent, picks.size(), isCrowd ? running : 0) * ONE_PART_IN;
         nextRound = now + (gap > interval ? Math.min(gap, LONGEST_BACK_OFF_NANOS) - interval / 2 : 0);
+    }
+
+    /**
+     * Gives what a round has cost the program, which is less than it took: the sampler also waits for a core.
+     * {@code crowdRunning} is the share of a crowd that has a core, or 0 if there is no crowd.
+     */
+    private long charge(long spent, int samples, double crowdRunning) {
+        if (crowdRunning > 0) {
+            return (long)(spent * Math.max(crowdRunning * CROWD_A_CORE, LEAST_CHARGED_SHARE));
+        }
+        cost = Math.max(Math.min(spent / samples, cost + cost / 4), 1000);
+        long stopped = !STOPS_ALL_THREADS ? 0 : spent / samples > STALL_NANOS ? spent / 2 : spent / 4;
+        return Math.max(samples * cost, stopped);
     }
 
     /**

@@ -11,9 +11,12 @@ public final class Mixed {
         return churn(value);
     }
 
-    /** Three times the work of its namesake. */
     public static long share(long value, int more) {
-        return churn(churn(churn(value + more)));
+        return thrice(value + more);
+    }
+
+    private static long thrice(long value) {
+        return churn(churn(churn(value)));
     }
 
     /** The call of the clock gives a sample a place to land. */
