@@ -1,6 +1,7 @@
 """Muting: which methods the budget takes, what stays exact, and switching while the gates are closed."""
 
 import re
+import time
 
 import pytest
 from harness import RUNTIME_JAR, class_path, compile_sources, files_under, instrument, make_jar
@@ -55,6 +56,12 @@ def test_true_counts_on_the_heap_reach_the_file_before_a_kill(app):
         jvm.process.kill()
         jvm.process.wait()
     assert app.counts()["descend"] == (40_000_000, 0)
+
+
+def test_the_stated_cost_of_timing_fits_into_the_run(app):
+    start = time.monotonic_ns()
+    app.run("Script", "levels-often 10000000", level="B", sample="off")
+    assert 0 < app.read("report")["overhead"]["probes_ns"] < time.monotonic_ns() - start
 
 
 def test_false_times_every_call(app):

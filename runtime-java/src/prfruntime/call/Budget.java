@@ -53,12 +53,14 @@ final class Budget {
         Site site = slot.site;
         long control = Recorder.control();
         boolean mayMute = site.isWide && (control & (ControlWord.AUTO | ControlWord.ADAPTIVE)) != 0;
+        long elapsed = Math.abs(now - slot.reviewedAt);
+        slot.reviewedAt = now;
         if (slot.reviews++ % SELDOM != 0 && !mayMute) {
             return;
         }
         LaneDetail account = lane.detail();
         boolean hasCpu = (control & ControlWord.CPU) != 0;
-        long cost = callCost.measure(account, hasCpu ? 0 : System.nanoTime() - now,
+        long cost = callCost.measure(account, hasCpu ? 0 : System.nanoTime() - now, elapsed / REVIEW_CALLS,
                                      mayMute || slot.reviews == 1 ? 1 : SELDOM) +
                     (hasCpu ? WORDS.get(TraceFile.CPU_COST) : 0);
         if (!mayMute) {
@@ -68,8 +70,8 @@ final class Budget {
         boolean isOutermost = lane.depth == 0;
         long traced = isOutermost ? lane.spent : lane.frames[1].mark + now - lane.frames[1].start;
         // The time between outermost calls is not traced, but shows how seldom they come.
-        long window = Math.abs((isOutermost ? now : traced) - slot.reviewedAt);
-        slot.reviewedAt = isOutermost ? now : traced;
+        long window = isOutermost ? elapsed : traced - slot.tracedAtReview;
+        slot.tracedAtReview = traced;
         if (isOutermost && window > REVIEW_CALLS * cost * ONE_PART_IN * 8) {
             return;
         }

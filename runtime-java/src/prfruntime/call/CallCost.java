@@ -8,28 +8,27 @@ import prfruntime.file.TraceFile;
 final class CallCost {
     /** A timed call costs so many tenths of a clock read, and its own duration holds so many of those. */
     private static final int CALL_TENTHS = 26, INNER_TENTHS = 11;
-    private static final int CLOCK_READS = 8, MEASUREMENTS_A_CLOCK = 64;
+    private static final int CLOCK_READS = 4;
     /** Cold code and cache misses make a call cost up to so many times the least. More is an interruption. */
-    private static final int MOST_MULTIPLE = 12;
+    private static final int MOST_MULTIPLE = 14;
     /** The budget counts no more than this, since muting is for good and code soon gets warm. */
-    private static final int MOST_BUDGETED_MULTIPLE = 6;
+    private static final int MOST_BUDGETED_MULTIPLE = 8;
     private static final long SLOWEST_CLOCK_NANOS = 2_000;
 
-    private int measurements;
     private long totalCost, totalWeight;
     /** The least time that so many reads of the clock have taken. */
     private long clockReads = CLOCK_READS * SLOWEST_CLOCK_NANOS;
 
     /**
      * Gives what a call costs the lane lately, and tells the trace the run's mean. The exit that has just
-     * been recorded is a third of a call, but for the extra work of the slow path.
+     * been recorded is a third of a call, but for the extra work of the slow path. In a tight loop that is
+     * too much, but no call can cost more than the time from one to the next.
      */
-    long measure(LaneDetail account, long exitNanos, int weight) {
-        if (measurements++ % MEASUREMENTS_A_CLOCK == 0) {
-            measureClock();
-        }
+    long measure(LaneDetail account, long exitNanos, long nanosBetweenCalls, int weight) {
+        measureClock();
         long least = clockReads * CALL_TENTHS / 10 / CLOCK_READS;
-        long cost = Math.max(Math.min(3 * exitNanos - 3 * least / 2, MOST_MULTIPLE * least), least);
+        long most = Math.min(MOST_MULTIPLE * least, nanosBetweenCalls);
+        long cost = Math.max(Math.min(3 * exitNanos - 3 * least / 2, most), least);
         totalCost += cost * weight;
         totalWeight += weight;
         WORDS.put(TraceFile.CALL_COST, totalCost / totalWeight);
@@ -37,6 +36,7 @@ final class CallCost {
         return Math.max(Math.min(account.callCost, MOST_BUDGETED_MULTIPLE * least), least);
     }
 
+    /** It runs often, so that it is compiled: the interpreter takes twice as long to read the clock. */
     private void measureClock() {
         long start = System.nanoTime();
         long end = start;

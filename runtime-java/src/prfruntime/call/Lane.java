@@ -97,15 +97,19 @@ final class Lane extends CallStack {
     /** Begins a call, and gives its token or null; see {@link Recorder#enterAt}. */
     @OutOfLine
     static Token enter(Recorder recorder, Object via, String probe) {
+        if (!(via instanceof Site) || !((Site)via).isTimed()) {
+            return recorder.enterAnyhow(via, probe, 0);
+        }
+        // The clock comes first, so that the searches overlap with its own arithmetic.
+        long now = System.nanoTime();
         long settled = Watcher.settledControl;
         long control = Recorder.control();
         Lane lane = Lanes.recent();
-        Site site = via instanceof Site ? (Site)via : null;
-        if (site == null || lane == null || control != settled || !site.isTimed()) {
-            return recorder.enterAnyhow(via, probe);
+        if (lane == null || control != settled) {
+            return recorder.enterAnyhow(via, probe, control == settled ? now : 0);
         }
         try {
-            return lane.enter(site, probe, control);
+            return lane.enter((Site)via, probe, control, now);
         } catch (OutOfMemoryError full) {
             recorder.countMissed(1);
             return null;
@@ -113,10 +117,9 @@ final class Lane extends CallStack {
     }
 
     /** Begins a timed call. {@code site} may be null. */
-    Frame enter(Site site, String probe, long control) {
+    Frame enter(Site site, String probe, long control, long now) {
         String name = Thread.currentThread().getName();
         if (control == timedControl) {
-            long now = System.nanoTime();
             int caller = frames[depth].path;
             Frame frame = frames[depth + 1];
             long edge = site == null ? -1 : (long)site.number << 32 | caller;

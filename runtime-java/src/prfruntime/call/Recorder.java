@@ -55,9 +55,9 @@ public final class Recorder {
         return Lane.enter(this, site, probe);
     }
 
-    /** Does all that {@link Lane#enter} leaves out. */
+    /** Does all that {@link Lane#enter} leaves out. {@code now} is 0 unless that has just read the clock. */
     @OutOfLine
-    Token enterAnyhow(Object via, String probe) {
+    Token enterAnyhow(Object via, String probe, long now) {
         try {
             long control = attend();
             if (via == null && Description.levelOf(probe) > (control & ControlWord.LEVEL)) {
@@ -71,8 +71,9 @@ public final class Recorder {
             // Without a gate, a wide rule's method can be muted too, though not for free.
             Slot known = site == null && Description.isWide(probe) ? lane.knownSlot(probe) : null;
             site = known != null ? known.site : site;
-            return site == null || site.isTimed() ? lane.enter(site, probe, control)
-                                                  : site.enterUntimed(lane);
+            return site == null || site.isTimed()
+                ? lane.enter(site, probe, control, now != 0 ? now : System.nanoTime())
+                : site.enterUntimed(lane);
         } catch (OutOfMemoryError full) {
             countMissed(1);
             return null;
@@ -82,7 +83,7 @@ public final class Recorder {
     /** Begins a call at a point, which says which request it belongs to unless that is null. */
     public Frame enter(String probe, Request request) {
         if (request == null) {
-            return (Frame)enterAnyhow(null, probe);
+            return (Frame)enterAnyhow(null, probe, 0);
         }
         long control = attend();
         Lane lane = probe.charAt(0) > (control & ControlWord.LEVEL) ? null : lanes.current();

@@ -20,8 +20,8 @@ final class Slot {
     private short sharedCalls;
 
     int reviews;
-    /** The time of the last review, by the clock that the budget goes by for this method. */
-    long reviewedAt;
+    /** The time of the last review, by the clock and by the lane's time inside traced calls. */
+    long reviewedAt, tracedAtReview;
 
     Slot(Site site, int index) {
         Key key = site.key();
