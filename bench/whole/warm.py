@@ -1,5 +1,7 @@
 """The steady state: one JVM for each case, warmed up one after another, and then taking short turns.
 
+The JIT does not make the same code twice, so all that is repeated with new JVMs.
+
 A JVM is warm when its JIT has been nearly idle for a while. The host's drifting speed does not blur that as
 it does a plateau of round times, and a rewritten program gets the longer time that it needs. The warm-up has
 no breaks, which would lower the rate of calls that the budget sees.
@@ -122,11 +124,17 @@ def take_turns(jvms: dict[str, Jvm], count: int) -> dict[str, list[float]]:
 
 def measure(program: Program, cases: dict[str, Case], options: argparse.Namespace) -> list[str]:
     write_method_filters(program)
-    jvms, marks = {}, []
-    with ExitStack() as running:
-        for name, case in {"untouched": UNTOUCHED, **cases}.items():
-            jvms[name] = Jvm(program, name, case)
-            running.callback(jvms[name].stop)
-            marks.append("" if jvms[name].warm_up(options.warm_up) else " †")
-        times = take_turns(jvms, options.turns)
-    return [cell + mark for cell, mark in zip(turns.cells(times, unit=1e-3), marks)]
+    cases = {"untouched": UNTOUCHED, **cases}
+    times: dict[str, list[float]] = {name: [] for name in cases}
+    marks = dict.fromkeys(cases, "")
+    for _ in range(options.jvms):
+        jvms = {}
+        with ExitStack() as running:
+            for name, case in cases.items():
+                jvms[name] = Jvm(program, name, case)
+                running.callback(jvms[name].stop)
+                if not jvms[name].warm_up(options.warm_up):
+                    marks[name] = " †"
+            for name, more in take_turns(jvms, options.turns).items():
+                times[name] += more
+    return [cell + mark for cell, mark in zip(turns.cells(times, unit=1e-3), marks.values())]

@@ -139,8 +139,9 @@ static bool is_control_pending(int descriptor, const char *path) {
     Cursor control = cursor_at(span, TRACE_CONTROL_OFFSET);
     Cursor gates = cursor_at(span, GATES_OFFSET);
     bool differs = cursor_le64(&gates) != cursor_le64(&control);
-    uint64_t watchers = cursor_le64(&gates);
-    return differs && watchers > 0 && trace_header_is_live(&header, path);
+    uint32_t watchers = cursor_le32(&gates);
+    uint32_t behind = cursor_le32(&gates);
+    return (behind || (differs && watchers)) && trace_header_is_live(&header, path);
 }
 
 bool trace_header_await_control(int descriptor, const char *path, unsigned seconds) {

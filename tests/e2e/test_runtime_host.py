@@ -50,6 +50,11 @@ def test_a_thread_that_cannot_be_made_costs_one_line(app):
     assert result.stderr == "prf: tracing is off: java.lang.IllegalStateException: not inheritable\n"
 
 
+def test_a_watcher_that_cannot_be_made_costs_one_line_and_no_count(app):
+    (line,) = app.run("FirstProbe", "inheritable-once", adaptive="true", warns=True).stderr.splitlines()
+    assert line.startswith("prf: there are no stack samples") and app.counts() == {"leaf": (2_000_000, 0)}
+
+
 @pytest.mark.parametrize("mode", ["-Xmixed", "-Xint"])
 @pytest.mark.parametrize("packing", ["folder", "jar"])
 def test_the_first_probe_on_a_full_stack(app, mode, packing):

@@ -3,7 +3,7 @@
 import signal
 import struct
 
-from harness import default_jdk
+from harness import compile_sources, default_jdk, instrument
 from runtime_harness import Application
 
 CONTROL, GATES, WATCHERS = 16, 88, 96
@@ -24,6 +24,50 @@ def test_adaptive_has_three_values_which_hold_when_set_returns(app):
             assert result.stdout.endswith(f" adaptive={value.lower()}\n") and "warning" not in result.stderr
         assert word(app, WATCHERS) == 1
     assert "adaptive=auto|true|false" in app.trace("set", "adaptive=yes", status=2).stderr
+
+
+COPIES = """
+import java.net.*;
+public class Copies {
+    public static void main(String[] arguments) throws Exception {
+        URL[] path = {new java.io.File("traced").toURI().toURL()};
+        Runnable[] copies = new Runnable[3];
+        for (int i = 0; i < copies.length; i++) {
+            copies[i] = (Runnable)new URLClassLoader(path, null).loadClass("p.Hot").getConstructor().newInstance();
+            new Thread(copies[i]).start();
+            Thread.sleep(17);
+        }
+        for (java.util.Scanner in = new java.util.Scanner(System.in); in.hasNextLine(); in.nextLine()) {
+            for (Runnable copy : copies) {
+                for (int i = 0; i < 10000; i++) copy.hashCode();
+            }
+            System.out.println("done");
+        }
+    }
+}
+"""
+HOT = """
+package p;
+public class Hot implements Runnable {
+    public void run() { while (true) java.util.concurrent.locks.LockSupport.park(); }
+    public int hashCode() { return inner(); }
+    int inner() { return 1; }
+}
+"""
+
+
+def test_set_waits_for_each_copy_that_records_apart(tmp_path):
+    instrument(compile_sources(tmp_path / "hot", {"p/Hot": HOT}), tmp_path / "traced", "p.*,P,false")
+    app = Application(default_jdk(), compile_sources(tmp_path, {"Copies": COPIES}), tmp_path)
+    with app.start(main="Copies", adaptive="false") as jvm:
+        jvm.do("")
+        for round in 2, 3, 4:
+            app.trace("set", "level=off")
+            jvm.do("")
+            app.trace("set", "level=A")
+            jvm.do("")
+            assert app.counts()["inner"] == (round * 30_000, 0)
+        assert word(app, WATCHERS) == 0b111
 
 
 def test_a_jvm_that_stands_still_gets_a_warning_and_the_change_later(traced_runtime_programs, tmp_path):

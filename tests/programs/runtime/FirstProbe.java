@@ -68,6 +68,22 @@ public final class FirstProbe {
             }.set("value");
             callOften();
             break;
+        case "inheritable-once":
+            new InheritableThreadLocal<String>() {
+                private int children;
+
+                @Override
+                protected String childValue(String value) {
+                    if (children++ > 0) {
+                        throw new IllegalStateException("not inheritable");
+                    }
+                    return value;
+                }
+            }.set("value");
+            for (int i = 0; i < 2_000_000; i++) {
+                Work.leaf(i);
+            }
+            break;
         case "threads":
             int before = Thread.activeCount();
             callOften();

@@ -18,7 +18,7 @@ public final class Recorder {
     public final Catalog catalog;
     public final Blocks blocks;
     public final Sites sites;
-    public final Watcher watcher = new Watcher(this);
+    public final Watcher watcher;
     public final HeapCounters heapCounters = new HeapCounters(this);
     final Paths paths;
     final Budget budget = new Budget(this);
@@ -31,6 +31,7 @@ public final class Recorder {
         catalog = new Catalog(file, blocks);
         paths = new Paths(file, catalog);
         sites = new Sites(this);
+        watcher = new Watcher(this, file.words.get(TraceFile.RECORDERS) - 1);
     }
 
     /** Gives null if an earlier runtime in this JVM could not begin the run, and has said why. */

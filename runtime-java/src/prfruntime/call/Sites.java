@@ -87,7 +87,6 @@ public final class Sites {
             }
             control = latest;
         }
-        WORDS.put(TraceFile.APPLIED_CONTROL, latest);
         return latest;
     }
 

@@ -1,8 +1,9 @@
 package prfruntime.call;
 
+import static prfruntime.file.Mapping.WORDS;
+
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import prfruntime.file.Mapping;
 import prfruntime.file.TraceFile;
 import prfruntime.util.Headroom;
 import prfruntime.util.Notices;
@@ -25,6 +26,8 @@ public final class Watcher implements Runnable {
     }
 
     private static final long POLL_NANOS = 50_000_000;
+    /** Where the set of the watchers that are behind begins, in their word. */
+    private static final int BEHIND = 32;
     private static final long OLD_NANOS = 30_000_000_000L;
     private static final long FIRST_PATIENCE_NANOS = 500_000_000, LONGEST_PATIENCE_NANOS = 32_000_000_000L;
 
@@ -37,6 +40,8 @@ public final class Watcher implements Runnable {
     public boolean hasSeenWork;
 
     private final Recorder recorder;
+    /** It stands for this recorder in the trace's set of watchers. */
+    private final long bit;
     private Observer observer;
     private volatile boolean isWanted, wantsSamples;
     /** The thread that is to watch, or null. Its predecessor goes on until it sees that. */
@@ -51,12 +56,13 @@ public final class Watcher implements Runnable {
     /** When it last ended and had to open gates for that, or 0. */
     private long openedGatesAt;
 
-    Watcher(Recorder recorder) {
+    Watcher(Recorder recorder, long recorderNumber) {
         this.recorder = recorder;
+        bit = 1L << recorderNumber % BEHIND;
     }
 
     public void wantSamples() {
-        if (!wantsSamples && observers != null && Mapping.WORDS.get(TraceFile.SAMPLE_INTERVAL) != 0) {
+        if (!wantsSamples && observers != null && WORDS.get(TraceFile.SAMPLE_INTERVAL) != 0) {
             wantsSamples = true;
             want();
         }
@@ -120,7 +126,6 @@ public final class Watcher implements Runnable {
             watching = Thread.currentThread();
             isOld = isStarting = false;
         }
-        countWatchers(1);
         synchronized (turn) {
             for (boolean goesOn = true; goesOn;) {
                 try {
@@ -135,11 +140,11 @@ public final class Watcher implements Runnable {
                 }
             }
         }
-        countWatchers(-1);
     }
 
     /** Gives false if a successor has come. */
     private boolean watchUntilIdle() {
+        followAndReport();
         enableCounters(true);
         long start = System.nanoTime();
         for (long now = start, polled = start, active = start; now - active < patience;) {
@@ -154,7 +159,7 @@ public final class Watcher implements Runnable {
             active = recorder.heapCounters.flush() || hasSeenWork ? now : active;
             hasSeenWork = false;
             if (now - polled >= POLL_NANOS) {
-                recorder.sites.follow();
+                followAndReport();
                 if (recorder.lanes.hasBeenBusySince(polled)) {
                     active = now;
                 }
@@ -182,8 +187,9 @@ public final class Watcher implements Runnable {
                 return false;
             }
             watching = watching == Thread.currentThread() ? null : watching;
-            return true;
         }
+        reportEnd();
+        return true;
     }
 
     /** Opening a hot gate has its users compiled again, so a mistake about idleness is not soon repeated. */
@@ -196,9 +202,25 @@ public final class Watcher implements Runnable {
         LockSupport.parkNanos(nanos);
     }
 
-    private void countWatchers(int change) {
+    /** Follows the control word, and tells {@code prftrace set} that it need not wait for this recorder. */
+    private void followAndReport() {
+        long control = recorder.sites.follow();
         synchronized (TraceFile.LOCK) {
-            recorder.file.add(TraceFile.WATCHERS, change);
+            long watchers = WORDS.get(TraceFile.WATCHERS) | bit;
+            if (control != Recorder.control()) {
+                WORDS.put(TraceFile.WATCHERS, watchers | bit << BEHIND);
+                return;
+            }
+            // The first to follow a change marks all the others as behind.
+            watchers |= control != WORDS.get(TraceFile.APPLIED_CONTROL) ? watchers << BEHIND : 0;
+            WORDS.put(TraceFile.WATCHERS, watchers & ~(bit << BEHIND));
+            WORDS.put(TraceFile.APPLIED_CONTROL, control);
+        }
+    }
+
+    private void reportEnd() {
+        synchronized (TraceFile.LOCK) {
+            WORDS.put(TraceFile.WATCHERS, WORDS.get(TraceFile.WATCHERS) & ~(bit | bit << BEHIND));
         }
     }
 }
