@@ -145,8 +145,6 @@ static void read_samples(CallSamples *samples, const Run *run) {
         samples->view->replayed.blocks_damaged += sample_blocks_visit(
             samples->view->trace, run, of_run->from, of_run->to, add_sample, &(Reading){samples, run});
     }
-    VEC_FINISH(&of_run->stretches);
-    VEC_FINISH(&of_run->pauses);
 }
 
 /* The node of the timed call that was interrupted, or 0. The stack tells that better than the clock does,
@@ -212,6 +210,14 @@ void call_samples_finish(CallSamples *samples) {
                 sum->key.tree, whole->key.node, sum->key.frame, &sum->samples,
                 time_share(whole->explained, samples_time(&sum->samples), samples_time(&whole->samples)));
         }
+    }
+    call_samples_discard(samples);
+}
+
+void call_samples_discard(CallSamples *samples) {
+    for (size_t i = 0; i < samples->view->trace->runs.count; i++) {
+        VEC_FINISH(&samples->runs[i].stretches);
+        VEC_FINISH(&samples->runs[i].pauses);
     }
     HASH_CLEAR(hh, samples->sums);
     arena_finish(&samples->arena);

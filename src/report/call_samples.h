@@ -21,5 +21,7 @@ void call_samples_note(CallSamples *samples, CallTree *tree, const Thread *threa
                        bool begins_stack);
 /* Adds the rows to the trees, which must not be linked yet, and frees everything. */
 void call_samples_finish(CallSamples *samples);
+/* Frees everything, and leaves the trees as they are. */
+void call_samples_discard(CallSamples *samples);
 
 #endif

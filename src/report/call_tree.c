@@ -13,7 +13,10 @@ void call_tree_init(CallTree *tree, const View *view) {
                        .room = MOST_PATHS,
                        .edges = memory_zeroed(FIRST_EDGES, sizeof(Edge)),
                        .edge_mask = FIRST_EDGES - 1};
-    VEC_PUSH(&tree->nodes, (Node){0});
+    /* `slow` holds many trees at once, and most have a single call. */
+    tree->nodes.capacity = 2;
+    tree->nodes.items = memory_zeroed(tree->nodes.capacity, sizeof(Node));
+    tree->nodes.count = 1;
 }
 
 void call_tree_finish(CallTree *tree) {

@@ -6,8 +6,11 @@ static int compare_calls(const void *left, const void *right) {
     if (a->duration != b->duration) {
         return a->duration < b->duration ? 1 : -1;
     }
-    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
-                                : (a->depth > b->depth) - (a->depth < b->depth);
+    if (a->start != b->start) {
+        return a->start < b->start ? -1 : 1;
+    }
+    return a->depth != b->depth ? (a->depth > b->depth) - (a->depth < b->depth)
+                                : (a->offer > b->offer) - (a->offer < b->offer);
 }
 
 static void keep_first(Longest *longest, size_t count) {
@@ -23,8 +26,12 @@ void longest_sort(Longest *longest) {
 
 void longest_add(Longest *longest, const Thread *thread, const Call *call) {
     LongCall kept = {
-        *thread,       call->method, call->depth,         call->outcome,
-        call->failure, call->start,  call_duration(call), call_is_request(call) ? call->request->number : 0};
+        *thread,         call->method, call->depth,         call->outcome,
+        call->failure,   call->start,  call_duration(call), call_is_request(call) ? call->request->number : 0,
+        longest->offered};
+    if (longest->after && compare_calls(&kept, longest->after) <= 0) {
+        return;
+    }
     kept.thread.name = memory_copy_string(thread->name);
     VEC_PUSH(&longest->calls, kept);
     if (longest->calls.count / 2 > longest->limit) {

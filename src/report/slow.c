@@ -1,5 +1,6 @@
 /* One replay finds the calls, and a second builds their trees. Both read the blocks that slow calls have
- * kept. */
+ * kept. To bound the memory, the calls are found a page at a time, and a page's trees are built in batches.
+ */
 #include "report/slow.h"
 
 #include "report/call_samples.h"
@@ -12,6 +13,8 @@
 
 /* All trees together have this many nodes, unless that leaves each with fewer than the second. */
 enum { MOST_NODES = 200000, FEWEST_NODES_EACH = 2000 };
+/* The trees of the smallest batch always fit in MOST_NODES. */
+enum { PAGE_CALLS = 1 << 16, SMALLEST_BATCH = MOST_NODES / FEWEST_NODES_EACH };
 
 static const Column COLUMNS[] = {
     {"rank", NULL, CELL_COUNT, 0},
@@ -56,9 +59,24 @@ typedef struct {
     Longest longest;
     Sighting **sightings; /* by run and kept call */
     CallSamples samples;
-    Chosen *chosen; /* longest first */
+    Chosen *chosen; /* the page's calls, longest first */
     Chosen **by_start, **by_request;
+    size_t room;        /* of each tree */
+    size_t first, last; /* the batch: these calls of the page have trees, without the last */
+    size_t nodes;       /* in the batch's trees */
+    size_t batch_size;  /* to try next */
+    size_t written;
+    uint64_t pruned, calls, cpu_calls;
+    uint64_t sample_blocks_damaged;
 } Slow;
+
+static bool is_in_batch(const Slow *slow, size_t index) {
+    return index >= slow->first && index < slow->last;
+}
+
+static bool is_overfull(const Slow *slow) {
+    return slow->nodes > MOST_NODES && slow->last - slow->first > SMALLEST_BATCH;
+}
 
 /* Where there are requests, they are what the user means. */
 static bool is_wanted(const View *view, const Call *call) {
@@ -167,7 +185,10 @@ static Chosen *find_request(const Slow *slow, uint64_t number) {
 /* A mark holds the chosen call's rank above, and the node in its tree below. A task on another thread hangs
  * under its request's root. */
 static void enter_chosen(void *context, const Thread *thread, Call *call) {
-    const Slow *slow = context;
+    Slow *slow = context;
+    if (is_overfull(slow)) {
+        return;
+    }
     uint32_t parent = (uint32_t)call[-1].mark;
     Chosen *chosen = parent ? &slow->chosen[call[-1].mark >> 32] : NULL;
     if (call_is_task(call) && !(chosen && chosen->call->request == call->request->number)) {
@@ -183,15 +204,21 @@ static void enter_chosen(void *context, const Thread *thread, Call *call) {
     if (!chosen && is_wanted(slow->view, call)) {
         chosen = find_chosen(slow, thread, call);
     }
-    if (chosen) {
-        call->mark =
-            (uint64_t)(chosen - slow->chosen) << 32 | call_tree_child(&chosen->tree, parent, call->method);
+    if (!chosen) {
+        return;
     }
+    /* A call of another batch is marked too, so that no tree of this one takes its callees. */
+    size_t index = (size_t)(chosen - slow->chosen);
+    size_t nodes = chosen->tree.nodes.count;
+    uint32_t node =
+        is_in_batch(slow, index) ? call_tree_child(&chosen->tree, parent, call->method) : ROOT_NODE;
+    slow->nodes += chosen->tree.nodes.count - nodes;
+    call->mark = (uint64_t)index << 32 | node;
 }
 
 static void leave_chosen(void *context, const Thread *thread, Call *call) {
     Slow *slow = context;
-    if (call->mark) {
+    if (call->mark && is_in_batch(slow, call->mark >> 32)) {
         Chosen *chosen = &slow->chosen[call->mark >> 32];
         call_tree_count(&chosen->tree, (uint32_t)call->mark, call);
         request_parts_note(&chosen->parts, slow->view, thread, call, (uint32_t)call->mark);
@@ -201,23 +228,38 @@ static void leave_chosen(void *context, const Thread *thread, Call *call) {
     }
 }
 
-static void build_trees(Slow *slow) {
+static void index_page(Slow *slow) {
     size_t count = slow->longest.calls.count;
     slow->chosen = memory_zeroed(count + 1, sizeof *slow->chosen);
     slow->by_start = memory_zeroed(count + 1, sizeof *slow->by_start);
     slow->by_request = memory_zeroed(count + 1, sizeof *slow->by_request);
-    call_samples_init(&slow->samples, slow->view);
     for (size_t i = 0; i < count; i++) {
-        const LongCall *call = slow->chosen[i].call = &slow->longest.calls.items[i];
-        CallTree *tree = &slow->chosen[i].tree;
-        call_tree_init(tree, slow->view);
-        tree->room = time_min(tree->room, time_max(MOST_NODES / count, FEWEST_NODES_EACH));
-        call_tree_child(tree, 0, call->method);
-        call_samples_expect(&slow->samples, call->thread.run, call->start);
+        slow->chosen[i].call = &slow->longest.calls.items[i];
         slow->by_start[i] = slow->by_request[i] = &slow->chosen[i];
     }
     qsort(slow->by_start, count, sizeof *slow->by_start, compare_starts);
     qsort(slow->by_request, count, sizeof *slow->by_request, compare_requests);
+}
+
+static void forget_tree(Chosen *chosen) {
+    call_tree_finish(&chosen->tree);
+    free(chosen->own_states);
+    request_parts_finish(&chosen->parts);
+    *chosen = (Chosen){.call = chosen->call};
+}
+
+/* Returns false, and leaves no tree, if the batch has too many nodes. */
+static bool build_trees(Slow *slow) {
+    call_samples_init(&slow->samples, slow->view);
+    slow->nodes = slow->last - slow->first;
+    for (size_t i = slow->first; i < slow->last; i++) {
+        const LongCall *call = slow->chosen[i].call;
+        CallTree *tree = &slow->chosen[i].tree;
+        call_tree_init(tree, slow->view);
+        tree->room = time_min(tree->room, slow->room);
+        call_tree_child(tree, 0, call->method);
+        call_samples_expect(&slow->samples, call->thread.run, call->start);
+    }
     /* A chosen call is shown whole, whatever the period and the threads that it was chosen by. */
     replay(slow->view->trace, &(Scope){0},
            &(Consumer){.enter = enter_chosen,
@@ -225,12 +267,25 @@ static void build_trees(Slow *slow) {
                        .context = slow,
                        .in_time_order = slow->view->has_requests,
                        .reads_kept = true});
-    for (size_t i = 0; i < count; i++) {
+    if (is_overfull(slow)) {
+        call_samples_discard(&slow->samples);
+        for (size_t i = slow->first; i < slow->last; i++) {
+            forget_tree(&slow->chosen[i]);
+        }
+        return false;
+    }
+    for (size_t i = slow->first; i < slow->last; i++) {
         Node *root = &slow->chosen[i].tree.nodes.items[ROOT_NODE];
         root->calls = time_max(root->calls, 1); /* The events may lack its end. */
         request_parts_deduct_costs(&slow->chosen[i].tree);
     }
+    /* Batches read the same blocks again, so their counts of damage do not add up. */
+    uint64_t *damaged = &slow->view->replayed.blocks_damaged;
+    uint64_t of_events = *damaged;
     call_samples_finish(&slow->samples);
+    slow->sample_blocks_damaged = time_max(slow->sample_blocks_damaged, *damaged - of_events);
+    *damaged = of_events;
+    return true;
 }
 
 static bool is_whole(const Chosen *chosen) {
@@ -325,40 +380,71 @@ static void add_rows(Table *table, Chosen *chosen, size_t rank, Pruning pruning,
     }
 }
 
-void slow_write(View *view, size_t limit, Pruning pruning, Output output) {
-    Slow slow = {.view = view, .longest.limit = limit ? limit : SIZE_MAX};
-    find_calls(&slow);
-    build_trees(&slow);
+/* Returns how many nodes its trees had, with those of the samples. */
+static size_t write_batch(Slow *slow, Table *table, Pruning pruning) {
+    size_t nodes = 0;
+    for (Chosen *chosen = slow->chosen + slow->first; chosen < slow->chosen + slow->last; chosen++) {
+        link_tree(chosen, slow->view, output_is_for_people(table->output) && pruning.percent > 0);
+        add_rows(table, chosen, ++slow->written, pruning, &slow->pruned);
+        VEC_EACH(const Node, node, &chosen->tree.nodes) {
+            slow->calls += node->calls;
+            slow->cpu_calls += node->cpu.calls;
+        }
+        nodes += chosen->tree.nodes.count;
+        forget_tree(chosen);
+    }
+    return nodes;
+}
 
+/* A batch aims at three quarters of the room, judging by the trees before it. Those were longer, and so
+ * mostly larger. */
+static void write_page(Slow *slow, Table *table, Pruning pruning) {
+    index_page(slow);
+    for (slow->first = 0; slow->first < slow->longest.calls.count;) {
+        size_t count =
+            time_min(time_max(slow->batch_size, SMALLEST_BATCH), slow->longest.calls.count - slow->first);
+        slow->last = slow->first + count;
+        if (build_trees(slow)) {
+            uint64_t nodes = time_max(write_batch(slow, table, pruning), 1);
+            slow->batch_size = (size_t)((uint64_t)count * (MOST_NODES * 3 / 4) / nodes);
+            slow->first = slow->last;
+        } else {
+            slow->batch_size = count / 4;
+        }
+    }
+    free(slow->chosen);
+    free(slow->by_start);
+    free(slow->by_request);
+}
+
+void slow_write(View *view, size_t limit, Pruning pruning, Output output) {
+    Slow slow = {.view = view};
     Table table;
     table_begin(&table, view, output, "calls", COLUMNS, COUNT_OF(COLUMNS));
-    uint64_t pruned = 0;
-    uint64_t calls = 0;
-    uint64_t cpu_calls = 0;
-    for (size_t i = 0; i < slow.longest.calls.count; i++) {
-        CallTree *tree = &slow.chosen[i].tree;
-        link_tree(&slow.chosen[i], view, output_is_for_people(output) && pruning.percent > 0);
-        add_rows(&table, &slow.chosen[i], i + 1, pruning, &pruned);
-        VEC_EACH(const Node, node, &tree->nodes) {
-            calls += node->calls;
-            cpu_calls += node->cpu.calls;
+    uint64_t wanted = limit ? limit : UINT64_MAX;
+    LongCall previous;
+    for (bool more = true; more;) {
+        slow.longest = (Longest){.limit = time_min(wanted - slow.written, PAGE_CALLS),
+                                 .after = slow.written ? &previous : NULL};
+        find_calls(&slow);
+        if (slow.longest.calls.count) {
+            wanted = slow.written ? wanted : time_min(wanted, slow.longest.offered);
+            slow.room = time_max(MOST_NODES / wanted, FEWEST_NODES_EACH);
+            write_page(&slow, &table, pruning);
+            previous = slow.longest.calls.items[slow.longest.calls.count - 1];
         }
-        call_tree_finish(tree);
-        free(slow.chosen[i].own_states);
-        request_parts_finish(&slow.chosen[i].parts);
+        more = slow.longest.calls.count && slow.written < wanted;
+        longest_finish(&slow.longest);
     }
+    view->replayed.blocks_damaged += slow.sample_blocks_damaged;
     if (slow.longest.offered == 0) {
         view_note(view, "there are no calls to show");
     } else if (slow.longest.offered == 1 && !view->selected && !view->has_requests) {
         view_note(view, "all calls are inside this one; --method NAME shows the slowest calls of a method");
     }
     view_explain_muting(view);
-    view_explain_cpu(view, calls, cpu_calls);
+    view_explain_cpu(view, slow.calls, slow.cpu_calls);
     view_explain_overhead(view);
-    tree_explain_pruning(view, pruning, pruned);
+    tree_explain_pruning(view, pruning, slow.pruned);
     table_end(&table);
-    free(slow.chosen);
-    free(slow.by_start);
-    free(slow.by_request);
-    longest_finish(&slow.longest);
 }

@@ -1,10 +1,13 @@
 """The slowest calls: that they outlive the events, and what samples and pauses say about them."""
 
+import collections
+import csv
+import resource
 import struct
 import time
 
 import pytest
-from harness import instrument
+from harness import IS_SANITIZED, compile_sources, default_jdk, instrument
 from runtime_harness import Application, short
 
 MS = 1_000_000
@@ -110,3 +113,37 @@ def test_a_pause_is_no_method_s_self_time(jobs):
     assert stall["total_ns"] > 30 * MS
     assert pause["total_ns"] > 0.6 * stall["total_ns"] and stall["self_ns"] < 0.4 * stall["total_ns"]
     assert "collect/rest/(JVM pause)" not in call
+
+
+def test_any_number_of_calls_is_listed_once_each_in_bounded_memory(tmp_path):
+    """The naps come first and have small trees, so the next batch is too large and is built again. The
+    calls of a9 are more than a page."""
+    forks = "".join(
+        f"static void {side}{n}() {{ a{n + 1}(); b{n + 1}(); }}" for n in range(9) for side in "ab"
+    )
+    sources = {
+        "m/Main": """package m; public class Main { public static void main(String[] x) throws Exception {
+            for (int i = 0; i < 100; i++) Jobs.nap();
+            for (int i = 0; i < 600; i++) Jobs.a0();
+            for (int i = 0; i < 66000; i++) Jobs.a9(); } }""",
+        "m/Jobs": f"""package m; class Jobs {{ {forks} static void a9() {{}} static void b9() {{}}
+            static void nap() throws Exception {{ Thread.sleep(2); }} }}""",
+    }
+    instrument(compile_sources(tmp_path, sources), tmp_path / "out", "m.Jobs,jobs,false")
+    application = Application(default_jdk(), tmp_path / "out", tmp_path)
+    application.run("m.Main", adaptive="false", sample="off")
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (128_000_000, 128_000_000))
+
+    arguments = "slow -n 0 --depth 2 --format csv".split()
+    text = application.trace(*arguments, preexec_fn=None if IS_SANITIZED else limit).stdout
+    rows = list(csv.DictReader(text.splitlines()))
+    counts = collections.Counter((short(row["method"]), row["calls"]) for row in rows)
+    assert counts == {("nap", "1"): 100, ("a9", "1"): 66000} | {
+        (name, "1"): 600 for name in ("a0", "a1", "b1")
+    }
+    roots = [row for row in rows if row["depth"] == "0"]
+    assert [int(row["rank"]) for row in roots] == list(range(1, 66701))
+    durations = [int(row["duration_ns"]) for row in roots]
+    assert durations == sorted(durations, reverse=True)
