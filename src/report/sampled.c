@@ -88,8 +88,10 @@ Clocks sampled_clocks(const ClockEvidence *evidence) {
     if (evidence->measured && evidence->measured->calls) {
         clocks = (Clocks){evidence->measured->total, evidence->measured->waiting, .has_cpu = true};
     } else if (all) {
-        uint64_t waiting =
-            time_max(time_share(total, sampled_waiting(sampled), all), time_less(total, evidence->most_cpu));
+        /* Running threads are sampled first, so time that the samples cannot explain was no CPU time. */
+        uint64_t cpu = time_share(sampled_reach(sampled->samples.count, all, total),
+                                  time_less(all, sampled_waiting(sampled)), all);
+        uint64_t waiting = total - time_min(cpu, evidence->most_cpu);
         clocks = (Clocks){total - waiting, waiting, .has_cpu = true, .cpu_sampled = true};
     }
     uint64_t by_samples = all ? time_share(total, sampled->charged, all) : 0;

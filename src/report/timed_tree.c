@@ -143,7 +143,8 @@ static void find_paths(const CallTree *tree, uint32_t *node_of) {
     const Trace *trace = tree->view->trace;
     for (size_t i = 1; i < trace->paths.count; i++) {
         const Path *path = &trace->paths.items[i];
-        node_of[i] = call_tree_find(tree, node_of[path->parent], path->method);
+        bool has_parent = !path->parent || node_of[path->parent];
+        node_of[i] = has_parent ? call_tree_find(tree, node_of[path->parent], path->method) : 0;
     }
 }
 
@@ -156,6 +157,9 @@ static void move_pause(CallTree *tree, uint32_t node, uint64_t time) {
 static void move_pauses(CallTree *tree, const uint32_t *node_of) {
     const Trace *trace = tree->view->trace;
     for (size_t i = 0; i < trace->paths.count; i++) {
+        if (i && !node_of[i]) {
+            continue;
+        }
         const Path *path = &trace->paths.items[i];
         uint64_t own = time_share(path->paused, path->self, path->self + path->rest_self);
         move_pause(tree, node_of[i], own);

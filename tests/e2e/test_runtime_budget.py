@@ -4,8 +4,8 @@ import re
 import time
 
 import pytest
-from harness import RUNTIME_JAR, class_path, compile_sources, files_under, instrument, make_jar
-from runtime_harness import branch_counts, counts, read
+from harness import RUNTIME_JAR, class_path, compile_sources, default_jdk, files_under, instrument, make_jar
+from runtime_harness import Application, branch_counts, counts, read
 
 pytestmark = pytest.mark.jvm_bound
 
@@ -26,6 +26,24 @@ def test_hot_tiny_methods_are_muted_but_not_named_or_long_ones(app):
     assert {"branch", "leaf"} <= muted(app) <= {"branch", "leaf", "fail"}
     assert 300_000 < rows["leaf"]["calls"] < 600_000
     assert (rows["advanced"]["calls"], rows["spin"]["calls"], rows["outer"]["calls"]) == (700_000, 2000, 1)
+
+
+def test_a_long_method_is_not_muted_while_its_first_recursion_goes_on(tmp_path):
+    """It takes many tiny methods to keep the budget in debt for long."""
+    tiny = [f"tiny{number}()" for number in range(400)]
+    source = f"""public class Walk {{
+        {" ".join(f"static void {each} {{}}" for each in tiny)}
+        static void walk(int depth) {{
+            for (long start = System.nanoTime(); System.nanoTime() - start < 300_000;) {{}}
+            {"; ".join(tiny)};
+            if (depth > 0) {{ walk(depth - 1); walk(depth - 1); }}
+        }}
+        public static void main(String[] arguments) {{ walk(10); }}
+    }}"""
+    instrument(compile_sources(tmp_path, {"Walk": source}), tmp_path / "out", "Walk,W,false")
+    app = Application(default_jdk(), tmp_path / "out", tmp_path)
+    app.run("Walk")
+    assert "tiny0" in muted(app) and "walk" not in muted(app) and app.rows()["walk"]["calls"] == 2047
 
 
 def test_a_tiny_method_stays_timed_while_it_costs_little(app):

@@ -88,6 +88,14 @@ def test_nothing_is_sampled_when_off_or_on_a_thread_that_overrides_the_means(app
     assert app.read("report")["overhead"]["samples"] == 0
 
 
+def test_samples_count_under_a_call_that_began_while_the_level_was_off(app):
+    with app.start(level="off") as jvm:
+        jvm.do("call")
+        app.trace("set", "level=A")
+        jvm.do("spin 700")
+    assert [row["samples"] > 0 for path, row in app.paths().items() if path.endswith("spin")] == [True]
+
+
 def test_the_watcher_ends_when_idle_and_starts_again(app):
     assert app.run("Script", "levels", "watchers", "await-no-watcher", "spin 300").stdout == "1\n"
     assert app.rows()["spin"]["samples"] >= 3

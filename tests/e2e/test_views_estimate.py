@@ -38,6 +38,14 @@ def test_samples_share_out_the_measured_time(tmp_path):
     assert [row["self_ns"] for row in run.json("tree")["nodes"]] == [200 * MS, 200 * MS, None]
 
 
+def test_time_that_no_sample_met_is_no_cpu_time(tmp_path):
+    trace = WrittenTrace()
+    trace.calls("p", 1, 5000 * MS)
+    trace.sampled("p", 100)
+    (row,) = saved(trace, tmp_path).json("tree")["nodes"]
+    assert (row["cpu_ns"], row["waiting_ns"]) == pytest.approx((1200 * MS, 3800 * MS))
+
+
 @pytest.mark.parametrize("self_time, explained", [(1000, 30), (25, 25), (0.05, 0.05)])
 def test_one_sample_is_not_blown_up(tmp_path, self_time, explained):
     trace = WrittenTrace()

@@ -139,7 +139,7 @@ Test(body, only_planned_methods_change_and_the_class_gets_its_marker) {
     begin_plan();
     plan.methods[0].rule = &WIDE;
     cr_assert(rewrite());
-    cr_expect_str_eq(calls_of(0), "enter exit fail");
+    cr_expect_str_eq(calls_of(0), "enter exit"); /* It cannot throw. */
     cr_expect(has_string("a,ae00,ID,p/A.a.()J") && is_as_before(1));
     const Marker *marker = class_info_create(&result, &(ClassNeeds){0}, NULL, &arena)->marker;
     cr_assert_not_null(marker);

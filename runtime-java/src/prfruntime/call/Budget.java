@@ -82,7 +82,7 @@ final class Budget {
         if (calls < FREE_CALLS) {
             calls += REVIEW_CALLS;
         } else if (window < account.debt * DEBT_MULTIPLE * crowding &&
-                   slot.meanTime() <
+                   slot.meanTime(lane.openTimeOf(slot, now)) <
                        Math.min(cost * crowding * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE),
                                 LONG_NANOS)) {
             Headroom.require();

@@ -86,6 +86,16 @@ final class Lane extends CallStack {
         untimedRoot = null;
     }
 
+    /** Gives for how long the method's outermost call has been open, or 0. */
+    long openTimeOf(Slot slot, long now) {
+        for (int at = 1; at <= depth; at++) {
+            if (frames[at].slot == slot.index) {
+                return now - frames[at].start;
+            }
+        }
+        return 0;
+    }
+
     Table ownTable() {
         if (table == null) {
             ThreadClass.favour(Thread.currentThread());

@@ -54,11 +54,18 @@ final class Slot {
         }
     }
 
-    /** Gives the mean time of the calls in its row and the key's, with a recursion counted once. */
-    long meanTime() {
+    /**
+     * Estimates the mean time of the lane's calls. A recursion counts once, with {@code openTime} for the one
+     * that is going on. The first calls are among those of other lanes, in the key's row.
+     */
+    long meanTime(long openTime) {
         Row first = site.key().row;
-        return (row.total() + (row == first ? 0 : first.total())) /
-            Math.max(row.calls() + (row == first ? 0 : first.calls()), 1);
+        long firstCalls = Math.max(first.calls(), 1);
+        if (row == first) {
+            return (first.total() + openTime) / firstCalls;
+        }
+        return (first.total() / firstCalls * BUSY_CALLS + row.total() + openTime) /
+            (BUSY_CALLS + row.calls());
     }
 
     void addCpu(Frame frame, long duration, long self, long cpu, long cpuSelf) {

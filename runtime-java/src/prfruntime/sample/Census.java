@@ -14,6 +14,7 @@ final class Census {
     static final int MOST_THREADS = 1024;
     /** The JVM has about so many threads of its own. */
     private static final int JVM_THREADS = 16;
+    private static final long QUIET_NANOS = 250_000_000;
 
     /**
      * Threads, of which each stands for so many. The waiting ones are kept apart, or hundreds that are idle
@@ -22,7 +23,7 @@ final class Census {
     static final class Group {
         final List<BusyThread> active = new ArrayList<>();
         final List<BusyThread> waiting = new ArrayList<>();
-        /** These wait too, and seem to have done so since the last round. */
+        /** These wait too, and seem to have done so for long. */
         final List<BusyThread> quiet = new ArrayList<>();
         int standsFor;
     }
@@ -63,12 +64,13 @@ final class Census {
     }
 
     /** Gives the threads whose lanes say so. */
-    Group findTraced(long lastRound) {
+    Group findTraced() {
+        long now = System.nanoTime();
         Group traced = new Group();
         List<BusyThread> busy = new ArrayList<>();
         traced.standsFor = recorder.findBusyThreads(busy, MOST_THREADS);
         for (BusyThread each : busy) {
-            add(traced, each, lastRound);
+            add(traced, each, now);
         }
         return traced;
     }
@@ -110,12 +112,12 @@ final class Census {
         return count < all.length;
     }
 
-    private void add(Group group, BusyThread busy, long lastRound) {
+    private void add(Group group, BusyThread busy, long now) {
         Thread.State state = sampled.areOf(busy.thread) ? busy.thread.getState() : Thread.State.TERMINATED;
         if (state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED) {
             group.active.add(busy);
         } else if (state != Thread.State.TERMINATED) {
-            (busy.isQuietSince(lastRound) ? group.quiet : group.waiting).add(busy);
+            (busy.isQuietSince(now - QUIET_NANOS) ? group.quiet : group.waiting).add(busy);
         }
     }
 }

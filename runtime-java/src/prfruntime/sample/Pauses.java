@@ -16,7 +16,7 @@ final class Pauses {
     private static final int MANAGEMENT_BYTES = 96 << 20;
     private static final long NOTICEABLE_NANOS = 2_000_000;
     /** No scheduler makes the sampler wait this long, and so much more for each thread that can run. */
-    private static final long STALL_NANOS = 200_000_000, STALL_NANOS_PER_THREAD = 10_000_000;
+    static final long STALL_NANOS = 200_000_000, STALL_NANOS_PER_THREAD = 10_000_000;
 
     /** Any collection clears this. */
     private WeakReference<Object> canary;

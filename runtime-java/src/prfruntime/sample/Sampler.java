@@ -28,7 +28,7 @@ public final class Sampler implements Watcher.Observer {
     /** A sample that takes this long has probably kept the JVM waiting for a thread to reach a safepoint. */
     private static final long STALL_NANOS = 10_000_000;
     private static final int ROUNDS_A_LOOK = 16;
-    /** While others work, the quiet threads are worth a stop only in one round of so many. */
+    /** While others work, a quiet thread is worth a stop only in one round of so many. */
     private static final int ROUNDS_A_QUIET_SAMPLE = 4;
     /** More threads than this for each core are a crowd. */
     private static final int CROWD_A_CORE = 4;
@@ -100,13 +100,16 @@ public final class Sampler implements Watcher.Observer {
     @Override
     public long observe() {
         long now = System.nanoTime();
-        long pause = pauses.since(now - last, now - due, activeThreads);
-        // A sample that has met a pause says nothing about the next.
-        nextRound = pause > STALL_NANOS / 2 ? now : nextRound;
-        paused += pause;
         try {
+            if (now - due > Pauses.STALL_NANOS && !isDenied) { // A crowd may have woken up meanwhile.
+                activeThreads = Math.max(activeThreads, census.findTraced().active.size());
+            }
+            long pause = pauses.since(now - last, now - due, activeThreads);
+            // A sample that has met a pause says nothing about the next.
+            nextRound = pause > STALL_NANOS / 2 ? now : nextRound;
+            paused += pause;
             if (!isDenied && (pause > 0 || now - nextRound >= 0)) {
-                Group traced = census.findTraced(lastRound);
+                Group traced = census.findTraced();
                 Group others = findOthers(traced);
                 activeThreads = traced.active.size() * traced.standsFor +
                                 (others.standsFor == 1 ? others.active.size() : 0);
@@ -125,7 +128,7 @@ public final class Sampler implements Watcher.Observer {
         }
         last = now;
         // The gaps are random, so that they cannot fall in step with the program.
-        return due = now + interval / 2 + nextRandom((int)(interval >> 10)) * 1024L;
+        return due = System.nanoTime() + interval / 2 + nextRandom((int)(interval >> 10)) * 1024L;
     }
 
     private void takeRound(Group traced, Group others, long now) {
@@ -143,9 +146,12 @@ public final class Sampler implements Watcher.Observer {
             pick(picks, group.active, isCrowd ? Census.MOST_THREADS : affordable - picks.size(),
                  unpaused * group.standsFor, running);
             pick(picks, group.waiting, affordable - picks.size(), elapsed * group.standsFor, 1);
-            if (rounds % quietRounds == 0) {
-                pick(picks, group.quiet, group == traced ? affordable - picks.size() : 1,
-                     elapsed * group.standsFor * quietRounds, 1);
+            int most = group == traced ? affordable - picks.size() : 1;
+            if (group.quiet.size() >= quietRounds) {
+                pick(picks, group.quiet, Math.min(most, group.quiet.size() / quietRounds),
+                     elapsed * group.standsFor, 1);
+            } else if (rounds % quietRounds == 0) {
+                pick(picks, group.quiet, most, elapsed * group.standsFor * quietRounds, 1);
             }
         }
         rounds++;

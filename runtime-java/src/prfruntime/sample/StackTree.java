@@ -76,7 +76,7 @@ final class StackTree {
         for (int i = 0; i < open.length && addCall(open, i, i < stillOpen); i++) {
             // Each call takes the frames down to its own.
         }
-        addFramesDownTo(0);
+        addFramesDownTo(0, true);
         stack = null;
         // A thread that has entered a timed call since it was found will have its turn as one that is in it.
         if (!hasLane && isOutermostTimed) {
@@ -112,7 +112,7 @@ final class StackTree {
             boolean isCallersFrame = site.description.isPoint &&
                                      !(index + 1 < open.length && !open[index + 1].description.isPoint &&
                                        at <= next && holds(open[index + 1], at));
-            addFramesDownTo(isCallersFrame ? at : at + 1);
+            addFramesDownTo(isCallersFrame ? at : at + 1, !isStillOpen);
             next = Math.min(next, site.description.isPoint ? at : at - 1);
         }
         add(site.key().id, true);
@@ -125,13 +125,17 @@ final class StackTree {
             (line <= 0 || site.description.hasLine(line));
     }
 
-    /** What lies outside the outermost traced method is left out. */
-    private void addFramesDownTo(int last) {
+    /**
+     * What lies outside the outermost traced method is left out. A frame can be a timed call only if that may
+     * have begun after the open calls were read: any other was muted then, or under its level.
+     */
+    private void addFramesDownTo(int last, boolean mayBeNew) {
         for (; next >= last && !isCut; next--) {
             Site site = recorder.sites.at(frames[next].name, stack[next].getLineNumber());
             if (site != null) {
-                isOutermostTimed = node.index == 0 ? site.isTimed() : isOutermostTimed;
-                add(site.key().id, site.isTimed());
+                boolean isTimed = mayBeNew && site.isTimed();
+                isOutermostTimed = node.index == 0 ? isTimed : isOutermostTimed;
+                add(site.key().id, isTimed);
             } else if (node.index != 0 && frames[next].isShown) {
                 add(keyOf(frames[next]), false);
             }
