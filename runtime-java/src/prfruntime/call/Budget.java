@@ -27,11 +27,11 @@ final class Budget {
     private static final int ONE_PART_IN = 50;
     private static final long MOST_CREDIT_NANOS = 5_000_000, MOST_DEBT_NANOS = 5_000_000;
     private static final int DEBT_MULTIPLE = 50;
-    /** A method takes long if its mean is this many times what timing it costs. */
+    /** A method takes long if its mean is this many times what timing it costs, or this long. */
     private static final int LONG_MULTIPLE = 250;
-    private static final long LONG_NANOS = 250_000;
-    /** An outermost call is worth more: it is all that shows of its thread. */
-    private static final int LONG_OUTERMOST_MULTIPLE = 50;
+    private static final long LONG_NANOS = 125_000;
+    /** An outermost call is worth so much more: it is all that shows of its thread. */
+    private static final int OUTERMOST_WORTH = 5;
     /** A period is about a quarter of a second. */
     private static final int PERIOD_BITS = 28;
 
@@ -82,12 +82,21 @@ final class Budget {
         if (calls < FREE_CALLS) {
             calls += REVIEW_CALLS;
         } else if (window < account.debt * DEBT_MULTIPLE * crowding &&
-                   slot.meanTime(lane.openTimeOf(slot, now)) <
-                       Math.min(cost * crowding * (isOutermost ? LONG_OUTERMOST_MULTIPLE : LONG_MULTIPLE),
-                                LONG_NANOS)) {
+                   slot.meanTime(lane.openTimeOf(slot, now)) * (isOutermost ? OUTERMOST_WORTH : 1) <
+                       longTime(cost, crowding)) {
             Headroom.require();
             recorder.sites.mute(site);
         }
+    }
+
+    /**
+     * Gives from which mean on a method takes long. Waiting for a core adds to that, but only samples can
+     * tell it from waiting for an answer.
+     */
+    private long longTime(long cost, int crowding) {
+        long alone = Math.min(cost * LONG_MULTIPLE, LONG_NANOS);
+        long certain = Math.max(2 * LONG_NANOS, alone * recorder.watcher.computingThreads / cores);
+        return Math.min(alone * crowding, certain);
     }
 
     /** Gives how many threads share a core. Waiting for it makes each of their times so much longer. */

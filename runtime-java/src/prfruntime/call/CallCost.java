@@ -11,8 +11,6 @@ final class CallCost {
     private static final int CLOCK_READS = 4;
     /** Cold code and cache misses make a call cost up to so many times the least. More is an interruption. */
     private static final int MOST_MULTIPLE = 14;
-    /** The budget counts no more than this, since muting is for good and code soon gets warm. */
-    private static final int MOST_BUDGETED_MULTIPLE = 8;
     private static final long SLOWEST_CLOCK_NANOS = 2_000;
 
     private long totalCost, totalWeight;
@@ -32,8 +30,8 @@ final class CallCost {
         totalCost += cost * weight;
         totalWeight += weight;
         WORDS.put(TraceFile.CALL_COST, totalCost / totalWeight);
-        account.callCost += (cost - account.callCost) / 8;
-        return Math.max(Math.min(account.callCost, MOST_BUDGETED_MULTIPLE * least), least);
+        account.callCost += account.callCost == 0 ? cost : (cost - account.callCost) / 8;
+        return Math.max(account.callCost, least);
     }
 
     /** It runs often, so that it is compiled: the interpreter takes twice as long to read the clock. */

@@ -38,6 +38,8 @@ public final class Watcher implements Runnable {
     public Supplier<Observer> observers;
     /** The observer sets this when it finds traced code running, which no lane may know of. */
     public boolean hasSeenWork;
+    /** How many threads the observer last found to want a core. */
+    public int computingThreads;
 
     private final Recorder recorder;
     /** It stands for this recorder in the trace's set of watchers. */
@@ -188,6 +190,7 @@ public final class Watcher implements Runnable {
             }
             watching = watching == Thread.currentThread() ? null : watching;
         }
+        computingThreads = 0;
         reportEnd();
         return true;
     }

@@ -159,6 +159,7 @@ public final class Sampler implements Watcher.Observer {
             return;
         }
         take(picks, isCrowd);
+        recorder.watcher.computingThreads = (int)(activeThreads * computingShare);
         long spent = System.nanoTime() - start;
         add(TraceFile.SAMPLES, picks.size());
         add(TraceFile.SAMPLING_TIME, spent);
