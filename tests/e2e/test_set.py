@@ -33,7 +33,8 @@ public class Copies {
         URL[] path = {new java.io.File("traced").toURI().toURL()};
         Runnable[] copies = new Runnable[3];
         for (int i = 0; i < copies.length; i++) {
-            copies[i] = (Runnable)new URLClassLoader(path, null).loadClass("p.Hot").getConstructor().newInstance();
+            Class<?> type = new URLClassLoader(path, null).loadClass("p.Hot");
+            copies[i] = (Runnable)type.getConstructor().newInstance();
             new Thread(copies[i]).start();
             Thread.sleep(17);
         }
