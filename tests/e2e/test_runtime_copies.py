@@ -50,9 +50,9 @@ def rewrite_apart(uses, folder):
     return class_path(*sorted(folder.glob("*.jar")))
 
 
-def test_rules_alone_add_at_most_70_kb_to_a_jar(hello_jar, tmp_path):
+def test_rules_alone_add_at_most_64_kib_to_a_jar(hello_jar, tmp_path):
     instrument(hello_jar, tmp_path / "out.jar", EVERYTHING)
-    assert (tmp_path / "out.jar").stat().st_size - hello_jar.stat().st_size <= 70_000
+    assert (tmp_path / "out.jar").stat().st_size - hello_jar.stat().st_size <= 64 << 10
 
 
 def test_a_jar_gets_only_the_parts_that_its_probes_use(uses, tmp_path):

@@ -5,8 +5,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,12 +28,19 @@ final class ClassFile {
         int[] numbers = {};
     }
 
+    /** A field or method. Its head ends with the name of its Code attribute, of which the rest are parts. */
+    static final class Member {
+        String name, descriptor;
+        byte[] head, limits = {}, instructions = {}, tables = {};
+    }
+
     /** By index. The places that hold no constant have the tag 0. */
     final List<Constant> constants = new ArrayList<>(List.of(new Constant()));
-    final Set<String> memberNames = new HashSet<>();
+    /** The fields, and then the methods. */
+    final List<List<Member>> members = new ArrayList<>();
     final byte[] head;
-    /** All that follows the constants. */
-    final byte[] rest;
+    /** The flags, the class, its superclass and its interfaces. */
+    final byte[] lineage;
 
     private final ByteBuffer in;
     private final Set<Integer> usedTexts = new HashSet<>();
@@ -42,14 +51,9 @@ final class ClassFile {
         for (int count = in.getChar(); constants.size() < count;) {
             readConstant();
         }
-        ByteArrayOutputStream kept = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(kept);
-        out.write(take(6));
-        out.write(take(2 + 2 * in.getChar(in.position())));
-        copyMembers(out);
-        copyMembers(out);
-        out.writeShort(0);
-        rest = kept.toByteArray();
+        lineage = take(8 + 2 * in.getChar(in.position() + 6));
+        members.add(readMembers());
+        members.add(readMembers());
         for (int i = 0; i < constants.size(); i++) {
             Constant constant = constants.get(i);
             constant.text =
@@ -81,8 +85,8 @@ final class ClassFile {
         }
     }
 
-    private void copyMembers(DataOutputStream out) throws IOException {
-        List<byte[]> members = new ArrayList<>();
+    private List<Member> readMembers() throws IOException {
+        List<Member> kept = new ArrayList<>();
         for (int left = in.getChar(); left > 0; left--) {
             char access = in.getChar(), name = in.getChar(), descriptor = in.getChar(), codeName = 0;
             Set<String> attributes = new HashSet<>();
@@ -103,19 +107,51 @@ final class ClassFile {
                 continue;
             }
             code = annotation == null ? code : Inlining.shape(code, annotation);
-            ByteBuffer member = ByteBuffer.allocate(code == null ? 8 : 14 + code.length);
-            member.putChar(access).putChar(name).putChar(descriptor);
+            ByteBuffer start = ByteBuffer.allocate(code == null ? 8 : 10);
+            start.putChar(access).putChar(name).putChar(descriptor);
+            Member member = new Member();
             if (code != null) {
-                member.putChar((char)1).putChar(codeName).putInt(code.length).put(code);
+                start.putChar((char)1).putChar(codeName);
+                member.limits = Arrays.copyOf(code, Inlining.INSTRUCTIONS);
+                int end = Inlining.INSTRUCTIONS + ByteBuffer.wrap(code).getInt(Inlining.LENGTH);
+                member.instructions = Arrays.copyOfRange(code, Inlining.INSTRUCTIONS, end);
+                member.tables = Arrays.copyOfRange(code, end, code.length);
             }
-            members.add(member.array());
+            member.head = start.array();
+            member.name = constants.get(name).text;
+            member.descriptor = constants.get(descriptor).text;
+            kept.add(member);
             usedTexts.addAll(List.of((int)name, (int)descriptor, (int)codeName));
-            memberNames.add(constants.get(name).text);
         }
-        out.writeShort(members.size());
-        for (byte[] member : members) {
-            out.write(member);
+        return kept;
+    }
+
+    boolean isInterface() {
+        return (ByteBuffer.wrap(lineage).getChar() & Modifier.INTERFACE) != 0;
+    }
+
+    String superclass() {
+        return constants.get(constants.get(ByteBuffer.wrap(lineage).getChar(4)).numbers[0])
+            .text.replace('/', '.');
+    }
+
+    /** Writes all that follows the constants, with each kind of bytes to its own stream. */
+    void writeRest(DataOutputStream heads, DataOutputStream instructions, DataOutputStream tables,
+                   boolean withCodeLengths) throws IOException {
+        heads.write(lineage);
+        for (List<Member> kind : members) {
+            heads.writeShort(kind.size());
+            for (Member member : kind) {
+                heads.write(member.head);
+                if (withCodeLengths && member.limits.length > 0) {
+                    heads.writeInt(member.limits.length + member.instructions.length + member.tables.length);
+                }
+                heads.write(member.limits);
+                instructions.write(member.instructions);
+                tables.write(member.tables);
+            }
         }
+        heads.writeShort(0);
     }
 
     private byte[] take(int size) {
@@ -154,7 +190,7 @@ final class ClassFile {
                 out.writeShort(number);
             }
         }
-        out.write(rest);
+        writeRest(out, out, out, true);
         return bytes.toByteArray();
     }
 }

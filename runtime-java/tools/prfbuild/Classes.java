@@ -42,6 +42,11 @@ final class Classes {
         }
     }
 
+    /** Gives our classes, and the JDK's that they use. */
+    Set<String> all() {
+        return usedBy(uses.keySet(), any -> true);
+    }
+
     boolean isOurs(String name) {
         return uses.containsKey(name);
     }
@@ -74,31 +79,5 @@ final class Classes {
 
     byte[] bytesOf(String name) throws IOException {
         return Files.readAllBytes(folder.resolve(name.replace('.', '/') + ".class"));
-    }
-
-    /**
-     * Gives a short name for each name of our own members. It leaves out those that a JDK class has too,
-     * which may be overrides, and those that stand in a string, which may be for reflection.
-     */
-    Map<String, String> shortMemberNames() throws IOException, ClassNotFoundException {
-        Set<String> names = new TreeSet<>();
-        Set<String> fixed = new TreeSet<>(List.of("<init>", "<clinit>"));
-        for (String name : usedBy(uses.keySet(), any -> true)) {
-            if (isOurs(name)) {
-                // The patch's class in a package of the JDK is in no part, but one calls it.
-                (name.startsWith("java.") ? fixed : names).addAll(read(name).memberNames);
-                fixed.addAll(read(name).strings());
-            } else {
-                Class<?> type = Class.forName(name, false, null);
-                Stream.of(type.getMethods(), type.getDeclaredMethods(), type.getFields())
-                    .flatMap(Stream::of)
-                    .forEach(member -> fixed.add(member.getName()));
-            }
-        }
-        names.removeAll(fixed);
-        Map<String, String> shortNames = new TreeMap<>();
-        names.forEach(
-            name -> shortNames.put(name, "$" + Integer.toString(shortNames.size(), Character.MAX_RADIX)));
-        return shortNames;
     }
 }

@@ -10,7 +10,7 @@ final class Inlining {
     /** HotSpot's C1InlineStackLimit. */
     private static final int MOST_LOCALS_IN_C1 = 5;
     // These are places in the attribute.
-    private static final int MAX_LOCALS = 2, LENGTH = 4, INSTRUCTIONS = 8;
+    static final int MAX_LOCALS = 2, LENGTH = 4, INSTRUCTIONS = 8;
     private static final byte GOTO = (byte)0xa7;
 
     private Inlining() {}

@@ -25,7 +25,7 @@ final class PartPacker {
     private final Map<String, String> shortNames;
 
     PartPacker(Classes classes) throws IOException, ClassNotFoundException {
-        shortNames = classes.shortMemberNames();
+        shortNames = ShortNames.of(classes);
         this.classes = classes;
     }
 

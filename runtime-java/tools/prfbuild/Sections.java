@@ -3,33 +3,30 @@ package prfbuild;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 
 /**
- * Sorts the bytes of class files by kind, which makes them deflate to a fifth less. Each section comes after
- * its size:
+ * Sorts the bytes of class files by kind, which makes them deflate to a quarter less. Each section comes
+ * after its size:
  *
  * <ol>
- * <li>Every distinct text of the constant pools, as encoded, in sorted order.
+ * <li>Every distinct text, as encoded and followed by a zero, in the order of first use.
  * <li>The constants' tags, and the bodies of those that are no text. A reference to a constant is twice its
  *     index or, if that comes later, twice the distance plus one.
- * <li>The number of each text that the pools hold.
- * <li>What stands before and after each pool. The count of texts follows this section.
- * <li>Each class's name and size.
+ * <li>For each class's name and each text in its pool, 0 if that is the next new text, and else its number.
+ * <li>What stands before each pool, or a zero for a class of the JDK; and after it, but for these two:
+ * <li>The methods' instructions.
+ * <li>The rest of their Code attributes. No section has an attribute's length.
  * </ol>
  */
 final class Sections {
     private final Section texts = new Section(), pools = new Section(), textNumbers = new Section(),
-                          rests = new Section(), list = new Section();
-    /** The texts in the order of the pools. */
-    private final List<String> met = new ArrayList<>();
-    private final List<String> distinct;
+                          heads = new Section(), instructions = new Section(), tables = new Section();
+    private final Map<String, Integer> numberByText = new HashMap<>();
 
     private static final class Section extends DataOutputStream {
         Section() {
@@ -47,32 +44,37 @@ final class Sections {
     /** A class of the JDK has null for its file. */
     Sections(Map<String, ClassFile> files) throws IOException {
         for (Map.Entry<String, ClassFile> file : files.entrySet()) {
-            list.writeUTF(file.getKey());
-            list.writeInt(file.getValue() == null ? 0 : file.getValue().bytes().length);
-            if (file.getValue() != null) {
+            addText(file.getKey().replace('.', '/'));
+            if (file.getValue() == null) {
+                heads.write(0);
+            } else {
                 split(file.getValue());
             }
         }
-        distinct = new ArrayList<>(new TreeSet<>(met));
-        for (String text : distinct) {
-            texts.writeUTF(text);
-        }
-        for (String text : met) {
-            textNumbers.writeShort(Collections.binarySearch(distinct, text));
+    }
+
+    private void addText(String text) throws IOException {
+        Integer known = numberByText.putIfAbsent(text, numberByText.size() + 1);
+        textNumbers.writeShort(known == null ? 0 : known);
+        if (known == null) {
+            ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+            new DataOutputStream(encoded).writeUTF(text);
+            texts.write(encoded.toByteArray(), 2, encoded.size() - 2);
+            texts.write(0);
         }
     }
 
     private void split(ClassFile file) throws IOException {
-        rests.write(file.head);
-        rests.writeShort(file.constants.size());
-        rests.write(file.rest);
+        heads.write(file.head);
+        heads.writeShort(file.constants.size());
+        file.writeRest(heads, instructions, tables, false);
         for (int index = 1; index < file.constants.size(); index++) {
             ClassFile.Constant constant = file.constants.get(index);
             if (constant.tag != 0) {
                 pools.write(constant.tag);
             }
             if (constant.tag == ClassFile.UTF8) {
-                met.add(constant.text);
+                addText(constant.text);
             }
             for (int number : constant.numbers) {
                 boolean isValue = constant.tag < ClassFile.CLASS;
@@ -85,11 +87,9 @@ final class Sections {
         ByteArrayOutputStream deflated = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(
                  new DeflaterOutputStream(deflated, new Deflater(Deflater.BEST_COMPRESSION), true))) {
-            for (Section section : List.of(texts, pools, textNumbers, rests)) {
+            for (Section section : List.of(texts, pools, textNumbers, heads, instructions, tables)) {
                 section.deflateTo(out);
             }
-            out.writeInt(distinct.size());
-            list.deflateTo(out);
         }
         return deflated.toByteArray();
     }

@@ -3,6 +3,8 @@ package prfruntime.v1;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,20 +18,25 @@ import prfruntime.contract.Part;
 final class PackedParts {
     private static final int CLASS_HEAD = 10, UTF8 = 1, LONG = 5, DOUBLE = 6, CLASS = 7, STRING = 8;
 
-    /** The sections of a part, and how far each has been read; see {@code PartPacker}. */
-    private final byte[] texts, pools, textNumbers, rests;
-    private int inPools, inTextNumbers, inRests;
-    private final int[] textStarts;
+    private static final int TEXTS = 0, POOLS = 1, TEXT_NUMBERS = 2, HEADS = 3, INSTRUCTIONS = 4, TABLES = 5;
+    private static final int MEMBER_HEAD = 8, CODE_HEAD = 8, HANDLER = 8, ATTRIBUTE_HEAD = 6;
+    private static final int LONGEST_CLASS = 1 << 16;
+
+    /** The sections of a part, and how far each has been read; see the build's {@code Sections}. */
+    private final byte[][] sections = new byte[TABLES + 1][];
+    private final int[] positions = new int[TABLES + 1];
+    /** Where each text ends that has been met, after its zero. The first has the number 1. */
+    private final int[] textEnds;
+    private int textCount;
+    /** The class in hand. */
+    private final byte[] file = new byte[LONGEST_CLASS];
+    private int size;
 
     private PackedParts(DataInputStream in) throws IOException {
-        texts = section(in);
-        pools = section(in);
-        textNumbers = section(in);
-        rests = section(in);
-        textStarts = new int[in.readInt() + 1];
-        for (int i = 1; i < textStarts.length; i++) {
-            textStarts[i] = textStarts[i - 1] + 2 + numberAt(texts, textStarts[i - 1]);
+        for (int i = 0; i < sections.length; i++) {
+            in.readFully(sections[i] = new byte[in.readInt()]);
         }
+        textEnds = new int[sections[TEXT_NUMBERS].length];
     }
 
     /**
@@ -46,9 +53,8 @@ final class PackedParts {
         try (DataInputStream in =
                  new DataInputStream(new InflaterInputStream(new ByteArrayInputStream(deflated)))) {
             PackedParts packed = new PackedParts(in);
-            for (DataInputStream list = new DataInputStream(new ByteArrayInputStream(section(in)));
-                 list.available() > 0;) {
-                classes.put(list.readUTF(), packed.nextClass(list.readInt()));
+            while (packed.positions[HEADS] < packed.sections[HEADS].length) {
+                classes.put(packed.nextName(), packed.nextClass());
             }
         }
         return classes;
@@ -61,49 +67,92 @@ final class PackedParts {
         }
     }
 
-    private static byte[] section(DataInputStream in) throws IOException {
-        byte[] bytes = new byte[in.readInt()];
-        in.readFully(bytes);
-        return bytes;
-    }
-
     private static int numberAt(byte[] bytes, int at) {
         return (bytes[at] & 0xff) << 8 | bytes[at + 1] & 0xff;
     }
 
-    private byte[] nextClass(int size) {
-        if (size == 0) {
+    private int nextNumber(int section) {
+        return numberAt(sections[section], (positions[section] += 2) - 2);
+    }
+
+    private void addNumber(int number) {
+        file[size++] = (byte)(number >> 8);
+        file[size++] = (byte)number;
+    }
+
+    /** Adds so many bytes of a section to the class, and gives the number that the class then ends in. */
+    private int copy(int section, int length) {
+        System.arraycopy(sections[section], positions[section], file, size, length);
+        positions[section] += length;
+        size += length;
+        return numberAt(file, size - 2);
+    }
+
+    private String nextName() {
+        size = 0;
+        addText();
+        return new String(file, 2, size - 2, StandardCharsets.UTF_8).replace('/', '.');
+    }
+
+    private byte[] nextClass() {
+        size = 0;
+        if (sections[HEADS][positions[HEADS]] == 0) {
+            positions[HEADS]++;
             return new byte[0];
         }
-        byte[] file = Arrays.copyOf(Arrays.copyOfRange(rests, inRests, inRests += CLASS_HEAD), size);
-        int at = CLASS_HEAD;
-        for (int index = 1, count = numberAt(file, CLASS_HEAD - 2); index < count; index++) {
-            int tag = file[at++] = pools[inPools++];
-            at = tag == UTF8 ? addText(file, at) : addNumbers(file, at, tag, index);
+        for (int index = 1, count = copy(HEADS, CLASS_HEAD); index < count; index++) {
+            int tag = file[size++] = sections[POOLS][positions[POOLS]++];
+            if (tag == UTF8) {
+                addText();
+            } else {
+                addNumbers(tag, index);
+            }
             index += tag == LONG || tag == DOUBLE ? 1 : 0;
         }
-        System.arraycopy(rests, inRests, file, at, size - at);
-        inRests += size - at;
-        return file;
+        copy(HEADS, 2 * copy(HEADS, 8)); // The count of the interfaces comes fourth.
+        addMembers();
+        addMembers();
+        copy(HEADS, 2);
+        return Arrays.copyOf(file, size);
     }
 
-    private int addText(byte[] file, int at) {
-        int number = numberAt(textNumbers, inTextNumbers);
-        int size = textStarts[number + 1] - textStarts[number];
-        System.arraycopy(texts, textStarts[number], file, at, size);
-        inTextNumbers += 2;
-        return at + size;
-    }
-
-    private int addNumbers(byte[] file, int start, int tag, int index) {
-        int end = start + (tag == LONG || tag == DOUBLE ? 8 : tag == CLASS || tag == STRING ? 2 : 4);
-        for (int at = start; at < end; at += 2, inPools += 2) {
-            int number = numberAt(pools, inPools);
-            number = tag < CLASS ? number : (number >> 1) + ((number & 1) != 0 ? index : 0);
-            file[at] = (byte)(number >> 8);
-            file[at + 1] = (byte)number;
+    private void addText() {
+        int number = nextNumber(TEXT_NUMBERS);
+        if (number == 0) {
+            int end = textEnds[textCount];
+            while (sections[TEXTS][end++] != 0) {
+                // No encoded text holds a zero.
+            }
+            textEnds[number = ++textCount] = end;
         }
-        return end;
+        int length = textEnds[number] - 1 - (positions[TEXTS] = textEnds[number - 1]);
+        addNumber(length);
+        copy(TEXTS, length);
+    }
+
+    private void addNumbers(int tag, int index) {
+        for (int left = tag == LONG || tag == DOUBLE    ? 4
+                        : tag == CLASS || tag == STRING ? 1
+                                                        : 2;
+             left > 0; left--) {
+            int number = nextNumber(POOLS);
+            addNumber(tag < CLASS ? number : (number >> 1) + ((number & 1) != 0 ? index : 0));
+        }
+    }
+
+    /** A member's only attribute is its code, and that one's is its stack map (JVMS 4.7.3). */
+    private void addMembers() {
+        for (int left = copy(HEADS, 2); left > 0; left--) {
+            if (copy(HEADS, MEMBER_HEAD) > 0) {
+                copy(HEADS, 2);
+                int start = size += 4;
+                copy(INSTRUCTIONS, copy(HEADS, CODE_HEAD));
+                if (copy(TABLES, HANDLER * copy(TABLES, 2) + 2) > 0) {
+                    copy(TABLES, copy(TABLES, ATTRIBUTE_HEAD));
+                }
+                ByteBuffer.wrap(file).putInt(start - 4, size - start);
+            }
+        }
     }
 
     private static String codeOf(String part) {
