@@ -43,7 +43,7 @@ public final class Sampler implements Watcher.Observer {
     private final SampleLog log;
     private final StackTree stacks;
     /** It looks for pauses at every interval, but takes a round of samples only when it can afford one. */
-    private long last, due, lastRound, nextRound;
+    private long last, lastEnd, due, lastRound, nextRound;
     /** How much of the time since the last round was a pause. */
     private long paused;
     private int activeThreads;
@@ -93,18 +93,20 @@ public final class Sampler implements Watcher.Observer {
     public long begin() {
         pauses.begin();
         paused = 0;
-        last = lastRound = nextRound = System.nanoTime();
+        last = lastEnd = lastRound = nextRound = System.nanoTime();
         return due = last + nextRandom((int)(interval >> 10)) * 1024L;
     }
 
     @Override
     public long observe() {
         long now = System.nanoTime();
+        // The JVM may have stood still during the last look, or during the sleep after it.
+        long late = Math.max(lastEnd - last, now - due);
         try {
-            if (now - due > Pauses.STALL_NANOS && !isDenied) { // A crowd may have woken up meanwhile.
+            if (late > Pauses.STALL_NANOS && !isDenied) { // A crowd may have woken up meanwhile.
                 activeThreads = Math.max(activeThreads, census.findTraced().active.size());
             }
-            long pause = pauses.since(now - last, now - due, activeThreads);
+            long pause = pauses.since(now - last, late, activeThreads);
             // A sample that has met a pause says nothing about the next.
             nextRound = pause > STALL_NANOS / 2 ? now : nextRound;
             paused += pause;
@@ -127,8 +129,9 @@ public final class Sampler implements Watcher.Observer {
             // A lane changed while it was read.
         }
         last = now;
+        lastEnd = System.nanoTime();
         // The gaps are random, so that they cannot fall in step with the program.
-        return due = System.nanoTime() + interval / 2 + nextRandom((int)(interval >> 10)) * 1024L;
+        return due = lastEnd + interval / 2 + nextRandom((int)(interval >> 10)) * 1024L;
     }
 
     private void takeRound(Group traced, Group others, long now) {
