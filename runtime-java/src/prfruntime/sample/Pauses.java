@@ -8,13 +8,13 @@ import prfruntime.util.Headroom;
 
 /**
  * Finds out for how long the whole JVM stood still. Waking late is no proof, as the sampler may only have
- * waited for a core, so it asks the collectors. That loads {@code java.management}, which a JVM may lack, and
- * so it waits for the first collection.
+ * waited for a core, so it asks the collectors. That loads {@code java.management}, which takes time and
+ * which a JVM may lack. So until collections seem to matter, waking late after one has to do.
  */
 final class Pauses {
-    /** The program must not be able to fill this while the classes load. Until then, lateness has to do. */
+    /** The program must not be able to fill this while the classes load. */
     private static final int MANAGEMENT_BYTES = 96 << 20;
-    private static final long NOTICEABLE_NANOS = 2_000_000;
+    private static final long NOTICEABLE_NANOS = 2_000_000, MOST_UNCONFIRMED_NANOS = 100_000_000;
     /** No scheduler makes the sampler wait this long, and so much more for each thread that can run. */
     static final long STALL_NANOS = 200_000_000, STALL_NANOS_PER_THREAD = 10_000_000;
 
@@ -24,6 +24,8 @@ final class Pauses {
     private List<Object> collectors;
     private Method timeGetter;
     private long collectionMillis;
+    private long unconfirmed;
+    private final int cores = Runtime.getRuntime().availableProcessors();
 
     void begin() {
         canary = new WeakReference<>(new Object());
@@ -35,10 +37,11 @@ final class Pauses {
         boolean isStall = late > STALL_NANOS + activeThreads * STALL_NANOS_PER_THREAD;
         long pause = isStall ? late : 0;
         if (collectors == null && canary.get() == null) {
-            if (Headroom.hasHeap(MANAGEMENT_BYTES)) {
+            unconfirmed += Math.max(late, NOTICEABLE_NANOS);
+            pause = late > NOTICEABLE_NANOS && activeThreads <= cores ? late : pause;
+            if (unconfirmed > MOST_UNCONFIRMED_NANOS && Headroom.hasHeap(MANAGEMENT_BYTES)) {
                 findCollectors();
-            } else if (late > NOTICEABLE_NANOS && activeThreads <= 1) {
-                pause = late;
+                collectionMillis = collectionMillis();
             }
             canary = new WeakReference<>(new Object());
         }

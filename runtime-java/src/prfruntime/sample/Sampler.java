@@ -22,7 +22,7 @@ import prfruntime.util.Warning;
  * crowd, each stop waits for a turn on a core for every thread, so a round then takes all stacks in one.
  */
 public final class Sampler implements Watcher.Observer {
-    private static final int ONE_PART_IN = 25;
+    private static final int ONE_PART_IN = 40;
     private static final boolean STOPS_ALL_THREADS =
         Float.parseFloat(System.getProperty("java.class.version")) < 63;
     /** A sample that takes this long has probably kept the JVM waiting for a thread to reach a safepoint. */
