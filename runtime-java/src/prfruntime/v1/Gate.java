@@ -6,7 +6,6 @@ import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
 import java.util.function.ObjIntConsumer;
 import prfruntime.contract.GateState;
-import prfruntime.util.OutOfLineInC1;
 
 /**
  * Lets the runtime switch one rule's probe off at no cost. HotSpot takes the target of a constant call site
@@ -14,7 +13,7 @@ import prfruntime.util.OutOfLineInC1;
  * probe in compiled code. The targets only stand for the states, and are never called.
  */
 final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
-    private static final MethodHandle CLOSED = newTarget();
+    static final MethodHandle CLOSED = newTarget();
     private static final MethodHandle COUNTING = newTarget();
     private static final MethodHandle OPEN = newTarget();
 
@@ -39,11 +38,6 @@ final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
 
     private static Object target() {
         return null;
-    }
-
-    @OutOfLineInC1
-    boolean isClosed() {
-        return getTarget() == CLOSED;
     }
 
     /**

@@ -12,8 +12,8 @@ import java.util.function.ObjIntConsumer;
 import prfruntime.contract.GateState;
 import prfruntime.contract.Part;
 import prfruntime.util.Headroom;
+import prfruntime.util.InlinedIfHot;
 import prfruntime.util.Notices;
-import prfruntime.util.OutOfLineInC1;
 
 /**
  * What rewritten methods call. Each probe is passed on to the operation of the same name in the runtime's
@@ -73,12 +73,12 @@ public final class Prf {
     }
 
     /** Begins a call as {@link #enter} does, unless its gate is closed. {@code gate} may be null. */
-    @OutOfLineInC1
+    @InlinedIfHot
     public static Object pass(Object gate, String probe) {
         if (gate == null) {
             return enter(probe);
         }
-        return ((Gate)gate).isClosed() ? null : ((Gate)gate).pass(probe);
+        return ((Gate)gate).getTarget() == Gate.CLOSED ? null : ((Gate)gate).pass(probe);
     }
 
     static Object enterAt(Object site, String probe) {
@@ -116,7 +116,7 @@ public final class Prf {
     }
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
-    @OutOfLineInC1
+    @InlinedIfHot
     public static void exit(Object call, int line) {
         if (call != null && !(call instanceof CallSite)) {
             exit.accept(call, line);
@@ -124,7 +124,7 @@ public final class Prf {
     }
 
     /** Ends a call with an exception. */
-    @OutOfLineInC1
+    @InlinedIfHot
     public static void fail(Throwable thrown, Object call) {
         if (call != null) {
             fail.accept(call instanceof CallSite ? ((Gate)call).counter : call, thrown);
