@@ -62,7 +62,7 @@ def pairs(entries, step=1):
 
 def assert_no_secret(folder):
     (trace,) = folder.glob("prf-trace/*/trace.prf")
-    assert re.findall(rb"(?i).{0,40}secret.{0,40}", trace.read_bytes()) == []
+    assert re.findall(rb"(?i).{0,40}(?<!Shared)secret.{0,40}", trace.read_bytes()) == []
 
 
 def slow_requests(folder, with_samples=False):

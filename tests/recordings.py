@@ -160,5 +160,7 @@ def hostile():
     entries = {renamed(name.encode()).decode(): renamed(content) for name, content in files.items()}
     plain = harness.make_jar(folder / "plain.jar", entries, {"Main-Class": "views.Main"})
     harness.instrument(plain, folder / HOSTILE_JAR, "views.Names,-1,false")
-    harness.default_jdk().java("-jar", folder / HOSTILE_JAR, "names", HOSTILE_THREAD, cwd=folder)
+    harness.default_jdk().java(
+        "-Dprf.sample=off", "-jar", folder / HOSTILE_JAR, "names", HOSTILE_THREAD, cwd=folder
+    )
     return Recording(folder, {})
