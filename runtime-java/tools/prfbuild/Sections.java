@@ -10,8 +10,8 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 
 /**
- * Sorts the bytes of class files by kind, which makes them deflate to a quarter less. Each section comes
- * after its size:
+ * Sorts the bytes of class files by kind, which makes them deflate better. Each section comes after its
+ * size:
  *
  * <ol>
  * <li>Every distinct text, as encoded and followed by a zero, in the order of first use.
@@ -20,7 +20,7 @@ import java.util.zip.DeflaterOutputStream;
  * <li>For each class's name and each text in its pool, 0 if that is the next new text, and else its number.
  * <li>What stands before each pool, or a zero for a class of the JDK; and after it, but for these two:
  * <li>The methods' instructions.
- * <li>The rest of their Code attributes. No section has an attribute's length.
+ * <li>The rest of their Code attributes. No section has their lengths.
  * </ol>
  */
 final class Sections {
