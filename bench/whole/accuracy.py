@@ -4,7 +4,8 @@ A method's share is the part of the time in which it is on the stack, so callees
 counts once. The error is the difference of two shares in points. The figures are its mean and its worst over
 the 50 methods of the program with the largest share in the reference. Like is compared with like:
 
-- Period. Each profile covers a whole process that does the same number of rounds.
+- Period. Each profile covers whole processes that do the same number of rounds. Where threads outnumber the
+  cores, the JIT gets so little time that each run compiles other methods, so several runs are added up.
 - Threads. Only stacks with a frame of a rewritten class count. That leaves out the JIT, the collector, the
   profilers' own threads and the JDK pools' idle threads. A thread that waits inside the program counts.
 - Clock. prftrace gives wall time, summed over the threads, so its reference is async-profiler's wall clock.
@@ -21,6 +22,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 from bench.harness import print_table, run
 from bench.whole.program import DEFAULT, JFR_SAMPLER, Case, Program
@@ -35,6 +37,7 @@ WALL_SAMPLE = "profiler.WallClockSample"
 METHODS = 50
 # A longer run than the cold one gives the samplers enough samples.
 COLD_RUNS_OF_WORK = 3
+RUNS_OF_A_CROWD = 4
 
 
 class Profile:
@@ -70,15 +73,12 @@ def under_async_profiler(program: Program) -> Case:
     )
 
 
-def recorded(program: Program, name: str, event: str) -> Profile:
-    recording = program.folder / f"runs/accuracy-{name}/run.jfr"
+def folded(program: Program, place: Path, event: str | None) -> list[str]:
+    """Reads that event of a run's recording, or without one its trace."""
+    if event is None:
+        return program.tool("prftrace", "export", place / "prf-trace", "--format", "folded").splitlines()
     java = ["java", "-XX:TieredStopAtLevel=1", "-cp", program.workshop.classes / "tools"]
-    return Profile(program, run(*java, "FoldRecording", recording, event).stdout.splitlines())
-
-
-def traced(program: Program) -> Profile:
-    trace = program.folder / "runs/accuracy-default/prf-trace"
-    return Profile(program, program.tool("prftrace", "export", trace, "--format", "folded").splitlines())
+    return run(*java, "FoldRecording", place / "run.jfr", event).stdout.splitlines()
 
 
 def compare(program: Program, case: Case, profile: Profile, reference: Profile, misses: int) -> str:
@@ -96,19 +96,21 @@ def compare(program: Program, case: Case, profile: Profile, reference: Profile, 
 def measure(program: Program, cases: dict[str, Case], options: argparse.Namespace) -> list[str]:
     rounds = options.rounds or COLD_RUNS_OF_WORK * program.workload.rounds
     profiler = under_async_profiler(program)
-    program.run(profiler, rounds, program.place("accuracy-reference"))
-    wall = recorded(program, "reference", WALL_SAMPLE)
+    runs = range(RUNS_OF_A_CROWD if program.workload.has_many_threads else 1)
+    places = {
+        name: [program.place(f"accuracy-{name}-{each}") for each in runs] for name in ["reference", *cases]
+    }
+    for each in runs:
+        for name, case in {"reference": profiler, **cases}.items():
+            program.run(profiler if name == "again" else case, rounds, places[name][each])
+
+    def profile(name: str, event: str | None) -> Profile:
+        return Profile(program, (line for place in places[name] for line in folded(program, place, event)))
+
+    wall = profile("reference", WALL_SAMPLE)
     row = [f"{wall.total:,}"]
     for name, case in cases.items():
-        program.run(profiler if name == "again" else case, rounds, program.place(f"accuracy-{name}"))
-        if name == "jfr":
-            profile, reference = recorded(program, name, CPU_SAMPLE), recorded(
-                program, "reference", CPU_SAMPLE
-            )
-        else:
-            profile, reference = (
-                traced(program) if case is DEFAULT else recorded(program, name, WALL_SAMPLE),
-                wall,
-            )
-        row.append(compare(program, case, profile, reference, options.misses))
+        reference = profile("reference", CPU_SAMPLE) if name == "jfr" else wall
+        event = {"default": None, "again": WALL_SAMPLE, "jfr": CPU_SAMPLE}[name]
+        row.append(compare(program, case, profile(name, event), reference, options.misses))
     return row

@@ -4,15 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field;
@@ -30,17 +23,15 @@ import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.QueryBuilder;
 
 /** Indexes the comment lines of a folder's sources with Lucene. In a round, 64 threads search them. */
-public final class Search implements Workload {
-    private static final int CLIENTS = 64;
-    private static final int QUERIES_IN_A_ROUND = 2_000;
+public final class Search extends Crowd {
     private static final String FIELD = "text";
 
-    private final ExecutorService pool = Executors.newFixedThreadPool(CLIENTS);
     private final StandardAnalyzer analyzer = new StandardAnalyzer();
     private final List<String> lines = new ArrayList<>();
     private final IndexSearcher searcher;
 
     private Search(List<File> files) throws IOException {
+        super(64, 2_000);
         for (File file : files) {
             for (String line : Files.readAllLines(file.toPath())) {
                 if (line.startsWith("     * ") && line.length() > 40) {
@@ -62,42 +53,16 @@ public final class Search implements Workload {
     }
 
     public static void main(String[] arguments) throws Exception {
-        Search search = new Search(Sources.under(arguments[1]));
-        try {
-            Rounds.run(search, arguments[0]);
-        } finally {
-            search.pool.shutdown();
-        }
+        new Search(Sources.under(arguments[1])).run(arguments[0]);
     }
 
     @Override
-    public long round() throws InterruptedException, ExecutionException {
-        return searchWith(CLIENTS);
-    }
-
-    @Override
-    public long gentleRound() throws InterruptedException, ExecutionException {
-        return searchWith(1);
-    }
-
-    private long searchWith(int clients) throws InterruptedException, ExecutionException {
-        AtomicInteger next = new AtomicInteger();
-        Callable<Long> client = () -> answerAll(next);
+    long answer(int number) throws IOException {
         long checksum = 0;
-        for (Future<Long> result : pool.invokeAll(Collections.nCopies(clients, client))) {
-            checksum += result.get();
-        }
-        return checksum;
-    }
-
-    private long answerAll(AtomicInteger next) throws IOException {
-        long checksum = 0;
-        for (int number; (number = next.getAndIncrement()) < QUERIES_IN_A_ROUND;) {
-            Query query = query(number);
-            if (query != null) {
-                for (ScoreDoc hit : searcher.search(query, 3).scoreDocs) {
-                    checksum += searcher.doc(hit.doc).get(FIELD).hashCode();
-                }
+        Query query = query(number);
+        if (query != null) {
+            for (ScoreDoc hit : searcher.search(query, 3).scoreDocs) {
+                checksum += searcher.doc(hit.doc).get(FIELD).hashCode();
             }
         }
         return checksum;
