@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 typedef enum {
+    OP_NOP = 0x00,
     OP_ACONST_NULL = 0x01,
     OP_ICONST_0 = 0x03,
     OP_LCONST_0 = 0x09,
@@ -97,6 +98,11 @@ typedef struct {
 } OpcodeInfo;
 
 extern const OpcodeInfo opcode_table[OPCODE_COUNT];
+
+/* It pushes a local, or a constant that needs no pool, and so cannot throw. */
+static inline bool opcode_only_pushes(unsigned opcode) {
+    return (opcode >= OP_ACONST_NULL && opcode <= OP_SIPUSH) || (opcode >= OP_ILOAD && opcode <= OP_ALOAD);
+}
 
 /* A call of a named method, which invokedynamic is not. */
 static inline bool opcode_is_call(unsigned opcode) {

@@ -2,11 +2,6 @@
 
 enum { MOST_INSTRUCTIONS = 4 };
 
-static bool only_pushes(const Instruction *instruction) {
-    return (instruction->opcode >= OP_ACONST_NULL && instruction->opcode <= OP_SIPUSH) ||
-           (instruction->opcode >= OP_ILOAD && instruction->opcode <= OP_ALOAD);
-}
-
 /* Any other field may be gone or out of reach when the class is linked. */
 static bool names_own_field(const ClassFile *file, const Instruction *instruction, uint16_t barred_access) {
     MemberRef wanted = pool_member(&file->pool, instruction->operand);
@@ -36,7 +31,7 @@ bool code_is_accessor(const Code *code, uint16_t method_access) {
         return false;
     }
     if (count <= 2) {
-        return count == 1 || only_pushes(steps[0]);
+        return count == 1 || opcode_only_pushes(steps[0]->opcode);
     }
     if (method_access & ACC_STATIC || steps[0]->opcode != OP_ALOAD || steps[0]->operand != 0) {
         return false;
@@ -44,6 +39,6 @@ bool code_is_accessor(const Code *code, uint16_t method_access) {
     if (count == 3) {
         return steps[1]->opcode == OP_GETFIELD && names_own_field(code->file, steps[1], ACC_STATIC);
     }
-    return only_pushes(steps[1]) && steps[2]->opcode == OP_PUTFIELD &&
+    return opcode_only_pushes(steps[1]->opcode) && steps[2]->opcode == OP_PUTFIELD &&
            names_own_field(code->file, steps[2], ACC_STATIC | ACC_FINAL);
 }

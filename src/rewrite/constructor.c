@@ -12,7 +12,7 @@ static bool sets_own_field(const Flow *flow) {
 
 static bool can_throw(const Flow *flow) {
     unsigned opcode = flow->current->opcode;
-    bool only_moves = opcode <= OP_SIPUSH || (opcode >= OP_ILOAD && opcode <= OP_ALOAD) ||
+    bool only_moves = opcode == OP_NOP || opcode_only_pushes(opcode) ||
                       (opcode >= OP_ISTORE && opcode <= OP_ASTORE) || (opcode >= OP_POP && opcode <= OP_SWAP);
     return !only_moves && !sets_own_field(flow);
 }
