@@ -10,6 +10,9 @@ import prfruntime.util.OutOfLine;
 
 /** All sites that have been reached. They change under this object's monitor. */
 public final class Sites {
+    /** For so long after the first gate has closed, the JIT has made little code that depends on one. */
+    private static final long START_NANOS = 4_000_000_000L;
+
     /** Whether untraced code has called a muted method, which may then run on any thread unseen. */
     public boolean hasMutedRoots;
 
@@ -18,7 +21,7 @@ public final class Sites {
     private final HashMap<String, Site> byFrameName = new HashMap<>();
     private long control;
     private int muted;
-    private boolean hasOpenedAll;
+    private long firstClosedAt;
 
     Sites(Recorder recorder) {
         this.recorder = recorder;
@@ -72,6 +75,7 @@ public final class Sites {
         recorder.watcher.want();
         synchronized (this) {
             if (!recorder.watcher.isRefused) {
+                firstClosedAt = firstClosedAt == 0 ? System.nanoTime() : firstClosedAt;
                 site.close();
             }
         }
@@ -92,15 +96,15 @@ public final class Sites {
 
     /**
      * Opens the gates through which a call may come while there is no watcher, and tells whether any was
-     * closed. Those are the outermost methods', and the first time all: what a program has called during its
-     * start, others may call from then on. Each time would cost a quiet service its compiled code.
+     * closed. Those are the outermost methods', and during a program's start all: what it has called then,
+     * others may call from then on. Later, that would cost a warm program all its compiled code.
      */
     synchronized boolean openForRest() {
+        boolean isStart = System.nanoTime() - firstClosedAt < START_NANOS;
         boolean wasClosed = false;
         for (Site site : byProbe.values()) {
-            wasClosed |= (site.isOutermost || !hasOpenedAll) && site.open();
+            wasClosed |= (site.isOutermost || isStart) && site.open();
         }
-        hasOpenedAll |= wasClosed;
         return wasClosed;
     }
 

@@ -92,6 +92,7 @@ public final class Watcher implements Runnable {
         }
         // Making a thread may run traced code, so no monitor is held.
         try {
+            followAndReport(); // Gates may close before the thread runs, so set must wait for it from now on.
             newThread(this, "prf-watch").start();
             enableCounters(false);
         } catch (VirtualMachineError exhausted) {
@@ -99,6 +100,7 @@ public final class Watcher implements Runnable {
             settledControl = CallStack.DISABLED;
         } catch (RuntimeException refused) {
             isRefused = true;
+            reportEnd();
             Warning.print("there are no stack samples, and muted probes are not free", refused);
         }
     }
@@ -189,9 +191,9 @@ public final class Watcher implements Runnable {
                 return false;
             }
             watching = watching == Thread.currentThread() ? null : watching;
+            reportEnd();
         }
         computingThreads = 0;
-        reportEnd();
         return true;
     }
 

@@ -25,6 +25,8 @@ final class Pauses {
     private Method timeGetter;
     private long collectionMillis;
     private long unconfirmed;
+    /** Whether the last look has loaded the collectors' classes, and so took long without any pause. */
+    private boolean hasLoaded;
     private final int cores = Runtime.getRuntime().availableProcessors();
 
     void begin() {
@@ -34,13 +36,15 @@ final class Pauses {
 
     /** Gives how much of the time since the last call the JVM stood still. The sampler woke {@code late}. */
     long since(long elapsed, long late, int activeThreads) {
-        boolean isStall = late > STALL_NANOS + activeThreads * STALL_NANOS_PER_THREAD;
+        boolean isStall = late > STALL_NANOS + activeThreads * STALL_NANOS_PER_THREAD && !hasLoaded;
+        hasLoaded = false;
         long pause = isStall ? late : 0;
         if (collectors == null && canary.get() == null) {
             unconfirmed += Math.max(late, NOTICEABLE_NANOS);
             pause = late > NOTICEABLE_NANOS && activeThreads <= cores ? late : pause;
             if (unconfirmed > MOST_UNCONFIRMED_NANOS && Headroom.hasHeap(MANAGEMENT_BYTES)) {
                 findCollectors();
+                hasLoaded = true;
                 collectionMillis = collectionMillis();
             }
             canary = new WeakReference<>(new Object());
