@@ -2,13 +2,25 @@
 
 import contextlib
 import json
+import os
+import signal
+import struct
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness import Jdk, prftrace
 
 QUICK_START = ("-XX:+UseSerialGC", "-XX:-UsePerfData")
+
+
+def wait_until(condition):
+    """Waits for what another thread does in its own time."""
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen"
+        time.sleep(0.01)
 
 
 def short(method):
@@ -49,6 +61,20 @@ class Running:
         for command in commands:
             print(command, file=self.process.stdin, flush=True)
             assert self.process.stdout.readline() == "done\n"
+
+    def ask(self, command):
+        print(command, file=self.process.stdin, flush=True)
+        answer, end = self.process.stdout.readline(), self.process.stdout.readline()
+        assert end == "done\n"
+        return answer
+
+    @contextlib.contextmanager
+    def stopped(self):
+        """Every thread of it stands still throughout the block."""
+        self.process.send_signal(signal.SIGSTOP)
+        assert os.WIFSTOPPED(os.waitpid(self.process.pid, os.WUNTRACED)[1])
+        yield
+        self.process.send_signal(signal.SIGCONT)
 
     def finish(self):
         """Lets it end, and returns its standard error."""
@@ -102,6 +128,11 @@ class Application:
 
     def unfinished(self):
         return [(row["thread"], short(row["method"])) for row in self.read("slow", "--unfinished")["calls"]]
+
+    def word(self, offset):
+        """A word of the trace's header."""
+        with self.file.open("rb") as file:
+            return struct.unpack_from("<Q", file.read(512), offset)[0]
 
     @property
     def file(self):

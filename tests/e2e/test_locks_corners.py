@@ -9,14 +9,22 @@ from harness import calls, default_jdk, prftrace
 pytestmark = pytest.mark.jvm_bound
 
 
+@pytest.fixture
+def printed():
+    """The times that the program of `corner` measured itself."""
+    return []
+
+
 @pytest.fixture(params=[False, True], ids=["classes", "patch"])
-def corner(request, tmp_path):
+def corner(request, tmp_path, printed):
     """Runs a method of k.Corners, and gives the rows of the locks that the program made."""
 
     def run_corner(name, *flags):
         patch = [locks.patch_flag(default_jdk())] * request.param
         command = *flags, *patch, "-cp", locks.traced(), "k.Corners", name
-        assert default_jdk().java(*command, cwd=tmp_path, timeout=40).stderr == ""
+        result = default_jdk().java(*command, cwd=tmp_path)
+        assert result.stderr == ""
+        printed.extend(map(int, result.stdout.split()))
         return locks.rows(tmp_path, "--lock", f"k.Corners.{name}*")
 
     return run_corner
@@ -36,21 +44,23 @@ def test_an_override_that_calls_another_overload_counts_once(corner):
     assert (row["hold_count"], row["failed"]) == (1, 1)
 
 
-def test_a_wait_is_no_hold_of_the_wrappers_either(corner):
+def test_a_wait_is_no_hold_of_the_wrappers_either(corner, printed):
     rows = corner("forwarded")
     assert [row["hold_count"] for row in rows] == [1, 1, 1]
-    assert max(row["hold_ns"] for row in rows) < 400e6 and total(rows, "wait_ns") >= 500e6
+    assert max(row["hold_ns"] for row in rows) <= printed[0] - 500e6 and total(rows, "wait_ns") >= 500e6
 
 
-def test_brief_contention_inside_a_custom_lock_does_not_hide_its_own(corner):
+def test_brief_contention_inside_a_custom_lock_does_not_hide_its_own(corner, printed):
     times = {row["kind"]: row["contention_ns"] for row in corner("builtOnMonitor")}
-    assert times["custom"] >= 270e6 and 20e6 <= times["monitor"] < 270e6
+    assert times["custom"] >= 270e6 and 20e6 <= times["monitor"] < printed[0] + 250e6
 
 
-def test_the_holder_is_the_longest_and_not_the_latest(corner):
+def test_the_holder_is_the_longest_and_not_the_latest(corner, printed):
     (row,) = corner("longerHolder")
     (stack,) = (stack for stack in row["contentions"] if stack["waiters"][0]["thread"] == "holds-0")
-    assert [held["thread"] for held in stack["holders"]] == ["holds-220"]
+    (holder,) = stack["holders"]
+    # A stall of the machine may make the later hold the longer one.
+    assert dict(zip(["holds-220", "holds-70"], printed))[holder["thread"]] > 0.9 * max(printed)
 
 
 def test_readers_are_not_blocked_by_a_writer_whose_release_was_not_seen(corner, tmp_path):

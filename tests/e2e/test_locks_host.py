@@ -24,7 +24,8 @@ def test_the_program_behaves_as_before_and_is_compiled(jdk, tmp_path, is_patched
         tiers = set(re.findall(rf" (\d) +k\.Behaviour\$Hot::{method} ", log))
         assert tiers >= {"3", "4"}, method
     assert not re.findall(r".*(?:k\.Behaviour|java\.util\.concurrent).*(?:SKIPPED|not compilable).*", log)
-    assert [row["acquisitions"] for row in locks.rows(tmp_path, "--lock", "Behaviour$Hot")] == [39_800, 1]
+    hot = locks.rows(tmp_path, "--lock", "Behaviour$Hot")
+    assert sorted(row["acquisitions"] for row in hot) == [1, 39_800]
 
 
 def extreme(jdk, folder, name, *flags):

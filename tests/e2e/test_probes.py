@@ -142,6 +142,7 @@ public class Bean {
 def test_accessors_are_still_inlined_and_their_lookalikes_still_fail(tmp_path):
     instrument(compile_sources(tmp_path, {"Bean": BEAN}), tmp_path / "out", "Bean,B,false")
     flags = "-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining"
+    flags += ("-XX:CICompilerCount=1",)  # Two compiler threads would mix their lines.
     output = default_jdk().java(*flags, "-cp", "out", "Bean", cwd=tmp_path).stdout
 
     assert set(re.findall(r"Bean::(\w+) \(\d+ bytes\) +inline", output)) == {"get", "set", "isSet"}

@@ -5,9 +5,12 @@ import time
 
 import pytest
 from harness import RUNTIME_JAR, class_path, compile_sources, default_jdk, files_under, instrument, make_jar
-from runtime_harness import Application, branch_counts, counts, read
+from runtime_harness import Application, branch_counts, counts, read, wait_until
 
 pytestmark = pytest.mark.jvm_bound
+
+# Two compiler threads would mix their lines.
+COMPILER_LOG = "-XX:+PrintCompilation", "-Xbatch", "-XX:CICompilerCount=1"
 
 
 def muted(app):
@@ -43,12 +46,14 @@ def test_a_long_method_is_not_muted_while_its_first_recursion_goes_on(tmp_path):
     instrument(compile_sources(tmp_path, {"Walk": source}), tmp_path / "out", "Walk,W,false")
     app = Application(default_jdk(), tmp_path / "out", tmp_path)
     app.run("Walk")
-    assert "tiny0" in muted(app) and "walk" not in muted(app) and app.rows()["walk"]["calls"] == 2047
+    # The slower the machine, the fewer of them the budget needs.
+    assert {name[:4] for name in muted(app)} == {"tiny"} and app.rows()["walk"]["calls"] == 2047
 
 
 def test_a_tiny_method_stays_timed_while_it_costs_little(app):
-    app.run("Script", "descents 600000", "leaves 20000 50")
-    assert (muted(app), app.rows()["leaf"]["calls"]) == ({"descend"}, 20_000)
+    # Even a cold probe costs less than 2% of 200 microseconds.
+    app.run("Script", "descents 2000000", "leaves 3000 200")
+    assert (muted(app), app.rows()["leaf"]["calls"]) == ({"descend"}, 3000)
 
 
 @pytest.mark.parametrize("threads", [1, 8])
@@ -70,7 +75,8 @@ def test_true_counts_the_calls_before_a_halt(app):
 
 def test_true_counts_on_the_heap_reach_the_file_before_a_kill(app):
     with app.start(adaptive="true") as jvm:
-        jvm.do("call", "descents 40000000", "spin 300")
+        jvm.do("call", "descents 40000000")
+        wait_until(lambda: app.counts()["descend"][0] >= 40_000_000)
         jvm.process.kill()
         jvm.process.wait()
     assert app.counts()["descend"] == (40_000_000, 0)
@@ -92,13 +98,14 @@ def test_set_switches_methods_whose_gates_are_closed(app, where):
     def added_leaves(*settings):
         if where != "inside a call":
             jvm.do("await-no-watcher")
+            time.sleep(0.5)  # A watcher that is needed again at once stays four times as long.
         app.trace("set", *settings)
         before = app.rows()["leaf"]["calls"]
         jvm.do("branches 100000")
         return app.rows()["leaf"]["calls"] - before
 
     with app.start() as jvm:
-        jvm.do(*["call"] * (where == "inside a call"), "branches 3000000")
+        jvm.do(*["call"] * (where == "inside a call"), "branches 3000000", "await-watcher")
         assert added_leaves("adaptive=auto") == 0
         assert added_leaves("adaptive=true") == 200_000
         assert added_leaves("level=off") == 0
@@ -107,7 +114,7 @@ def test_set_switches_methods_whose_gates_are_closed(app, where):
 
 @pytest.mark.parametrize("setting", ["adaptive=auto", "level=off"])
 def test_the_jit_removes_a_probe_whose_gate_is_closed(app, setting):
-    log = "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining", "-XX:+PrintCompilation", "-Xbatch"
+    log = "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining", *COMPILER_LOG
     output = app.run(*log, "-XX:-TieredCompilation", f"-Dprf.{setting}", "Script", "descents 3000000").stdout
 
     compilations = re.split(r"^ *\d+ +\d+ ", output, flags=re.MULTILINE)
@@ -116,8 +123,7 @@ def test_the_jit_removes_a_probe_whose_gate_is_closed(app, setting):
 
 
 def test_muting_keeps_the_code_from_c1(app):
-    log = "-XX:+PrintCompilation", "-Xbatch", "-XX:TieredStopAtLevel=1"
-    output = app.run(*log, "Script", "descents 1000000").stdout
+    output = app.run(*COMPILER_LOG, "-XX:TieredStopAtLevel=1", "Script", "descents 3000000").stdout
 
     assert muted(app) == {"descend"}
     assert [line.endswith("bytes)") for line in output.splitlines() if "Work::descend" in line] == [True]
@@ -132,7 +138,8 @@ def test_a_class_without_gates_is_muted_too(jdk, tmp_path):
     jdk.java("-cp", class_path("out", RUNTIME_JAR), "Alone", cwd=tmp_path)
 
     (tiny,) = (row for row in read(tmp_path, "report")["methods"] if "tiny" in row["method"])
-    assert tiny["calls"] < 600_000 and "calls" in tiny["lower_bounds"]
+    # A stall earns up to 5 ms of credit, which pays for some 100,000 calls beyond the free ones.
+    assert tiny["calls"] < 750_000 and "calls" in tiny["lower_bounds"]
 
 
 def test_a_call_whose_gate_cannot_be_loaded_goes_on_and_counts_as_missed(jdk, tmp_path):

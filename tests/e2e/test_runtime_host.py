@@ -1,6 +1,5 @@
 """The application behaves as before, wherever a probe fires."""
 
-import signal
 import time
 
 import pytest
@@ -36,9 +35,8 @@ def test_a_start_up_that_hangs_costs_counted_calls_but_not_the_program(app):
 def test_a_jvm_that_stands_still_during_start_up_loses_no_call(app):
     with app.start(main="SlowStart") as jvm:
         assert jvm.process.stdout.readline() == "starting\n"
-        jvm.process.send_signal(signal.SIGSTOP)
-        time.sleep(3.2)
-        jvm.process.send_signal(signal.SIGCONT)
+        with jvm.stopped():
+            time.sleep(3.2)
         time.sleep(0.1)  # The waiting thread wakes first.
         assert jvm.finish() == ""
     assert app.counts() == {"leaf": (2, 0)}
@@ -109,7 +107,8 @@ def test_a_stack_overflow_never_replaces_the_outcome_of_a_body_that_ran(app, opt
     }
     assert app.unfinished() == []
     if "threshold" not in "".join(options):
-        assert [(row["method"], row["calls"]) for row in app.read("tree", "--callers", "leaf")["nodes"]] == [
+        callers = app.read("tree", "--no-samples", "--callers", "leaf")["nodes"]
+        assert [(row["method"], row["calls"]) for row in callers] == [
             ("app.Work.leaf(int)", rounds),
             ("app.Work.outer(java.lang.Runnable)", rounds),
         ]
@@ -117,7 +116,7 @@ def test_a_stack_overflow_never_replaces_the_outcome_of_a_body_that_ran(app, opt
 
 @pytest.mark.parametrize("place, root", [("nested", "outer/"), ("outermost", "")])
 def test_a_throwing_super_in_a_loop_leaves_later_calls_right(app, place, root):
-    app.run("Constructions", place, 5000)
+    app.run("Constructions", place, 5000, sample="off")
 
     tree = app.read("tree")["nodes"]
     failing = [row for row in tree if row["method"] == "app.OfUntraced.<init>(int)"]

@@ -16,7 +16,11 @@ JOBS += [("pool", "leaf"), ("pool", "outer")]
 def play(request, app):
     if request.param == "virtual" and app.jdk.version < 21:
         pytest.skip("no virtual threads")
-    return lambda scenario, **properties: app.run("Renames", request.param, scenario, **properties).stdout
+
+    def run(scenario, **properties):
+        return app.run("Renames", request.param, scenario, sample="off", **properties).stdout
+
+    return run
 
 
 def test_filters(app, play):

@@ -55,11 +55,14 @@ def test_the_events_give_the_tree_and_agree_with_the_totals(app):
     assert counts(totals) == counts(events)
     cost = app.read("report")["overhead"]["probes_ns"]
     for method, row in totals.items():
-        for column in "max_ns", "p99_ns":
-            assert row[column] == pytest.approx(events[method][column], rel=0.2)
         # Only the totals know what the first call on each path cost, which is a part of the stated cost.
         for column in "total_ns", "self_ns":
             assert -1000 <= events[method][column] - row[column] <= cost
+        first_calls = abs(events[method]["total_ns"] - row["total_ns"])
+        assert row["max_ns"] == pytest.approx(events[method]["max_ns"], rel=0.2, abs=first_calls + 1000)
+        # A percentile loses at most the share of that cost in the total.
+        share = first_calls / max(events[method]["total_ns"], 1)
+        assert row["p99_ns"] == pytest.approx(events[method]["p99_ns"], rel=0.2 + share)
 
 
 @pytest.mark.parametrize(

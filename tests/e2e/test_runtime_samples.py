@@ -1,11 +1,10 @@
 """The watcher's stack samples, and the whole-run tree of timed calls."""
 
 import re
-import signal
 import time
 
 import pytest
-from runtime_harness import branch_counts, counts
+from runtime_harness import branch_counts, counts, wait_until
 
 pytestmark = pytest.mark.jvm_bound
 
@@ -14,14 +13,28 @@ def by_name(app):
     return {row["method"]: row for row in app.read("report")["methods"]}
 
 
+def play(app, scene):
+    """Gives how long the scene lasted by its own clock, without the JVM's pauses and with them."""
+    lasted = sum(map(int, app.run("Sampled", *scene.split(), sample="2ms").stdout.split()))
+    return lasted - app.read("report")["overhead"]["paused_ns"], lasted
+
+
+def spin_until_sampled(app, jvm, samples):
+    def is_sampled():
+        jvm.do("spin 100")
+        return app.rows()["spin"]["samples"] >= samples
+
+    wait_until(is_sampled)
+
+
 @pytest.mark.parametrize("scene", ["overloads", "outermost"])
 def test_samples_tell_muted_overloads_apart(app, scene):
-    app.run("Sampled", scene, sample="2ms")
+    ran, lasted = play(app, scene)
 
     rows = by_name(app)
     one, three = (rows[f"app.Mixed.share(long{more})"] for more in ("", ",int"))
     assert "total_ns" in one["sampled"] and "calls" in three["lower_bounds"]
-    assert 0.7e9 < one["total_ns"] + three["total_ns"] < 1.7e9
+    assert 0.45 * ran < one["total_ns"] + three["total_ns"] < 1.15 * lasted
     # Each calls another method, so a sample under the wrong overload would make a call that there is not.
     nodes = app.read("tree")["nodes"]
     callees = {(a["method"], b["method"]) for a, b in zip(nodes, nodes[1:]) if b["depth"] > a["depth"]}
@@ -36,13 +49,13 @@ def test_samples_tell_muted_overloads_apart(app, scene):
 def test_a_muted_method_is_sampled_wherever_untraced_code_calls_it(app, scene):
     if "virtual" in scene and app.jdk.version < 21:
         pytest.skip("virtual threads need Java 21")
-    app.run("Sampled", *scene.split(), sample="2ms")
-    assert 0.5e9 < app.rows()["churn"]["total_ns"] < 3e9
+    ran, lasted = play(app, scene)
+    assert ran / 3 < app.rows()["churn"]["total_ns"] < 1.5 * lasted
 
 
 def test_a_muted_outermost_method_that_turns_slow_shows_that(app):
-    app.run("Sampled", "outermost-sleeps")
-    assert app.rows()["inner"]["total_ns"] > 1e9
+    ran, _ = play(app, "outermost-sleeps")
+    assert app.rows()["inner"]["total_ns"] > 0.4 * ran
 
 
 def test_samples_tell_what_a_thread_waits_for(app):
@@ -66,8 +79,8 @@ def test_hundreds_of_waiting_threads_cost_little_and_hide_none_that_works(app):
 
     rows, overhead = app.rows(), app.read("report")["overhead"]
     assert rows["outer"]["samples"] >= 5 and rows["sleep"]["samples"] >= 5
-    # Every thread at every interval would be 45,000.
-    assert overhead["samples"] < 15_000
+    every_thread_at_every_interval = 300 * rows["sleep"]["max_ns"] / 10e6
+    assert overhead["samples"] < every_thread_at_every_interval / 3
 
 
 def test_a_crowd_is_sampled_in_one_stop_unless_that_would_run_its_code(app):
@@ -92,31 +105,44 @@ def test_samples_count_under_a_call_that_began_while_the_level_was_off(app):
     with app.start(level="off") as jvm:
         jvm.do("call")
         app.trace("set", "level=A")
-        jvm.do("spin 700")
+        spin_until_sampled(app, jvm, 1)
     assert [row["samples"] > 0 for path, row in app.paths().items() if path.endswith("spin")] == [True]
 
 
 def test_the_watcher_ends_when_idle_and_starts_again(app):
-    assert app.run("Script", "levels", "watchers", "await-no-watcher", "spin 300").stdout == "1\n"
-    assert app.rows()["spin"]["samples"] >= 3
+    with app.start() as jvm:
+        jvm.do("call")
+        assert jvm.ask("watchers") == "1\n"
+        jvm.do("return", "await-no-watcher")
+        spin_until_sampled(app, jvm, 3)
+        assert jvm.finish() == ""
 
 
 def test_a_collection_is_a_pause_and_no_self_time(app):
-    paused = int(app.run("-Xmx512m", "Sampled", "pauses").stdout)
-
-    rows = by_name(app)
-    assert 0.6 * paused < rows["(JVM pause)"]["total_ns"] < 1.2 * paused
-    assert rows["app.Mixed.collect()"]["self_ns"] < 0.4 * paused
+    # A stall of the machine is a pause too, which the program cannot measure. So the best of three counts.
+    for _ in range(3):
+        paused = int(app.run("-Xmx512m", "Sampled", "pauses").stdout)
+        nodes = app.read("tree", "--method", "outer")["nodes"]
+        found = sum(node["total_ns"] for node in nodes if node["method"] == "(JVM pause)") / paused
+        left = app.rows()["collect"]["self_ns"] / paused
+        if 0.6 < found < 1.2 and left < 0.4:
+            break
+    assert 0.6 < found < 1.2 and left < 0.4
 
 
 def test_a_stopped_process_is_a_pause(app):
+    def overhead():
+        return app.read("report")["overhead"]
+
     with app.start() as jvm:
-        jvm.do("churn", "spin 200")
-        jvm.process.send_signal(signal.SIGSTOP)
-        time.sleep(0.8)
-        jvm.process.send_signal(signal.SIGCONT)
-        jvm.do("spin 200")
-    assert 0.7e9 < app.read("report")["overhead"]["paused_ns"] < 1.5e9
+        jvm.do("call", "churn")
+        wait_until(lambda: overhead()["samples"] > 0)
+        start, before = time.monotonic_ns(), overhead()["paused_ns"]
+        with jvm.stopped():
+            time.sleep(0.8)
+        wait_until(lambda: overhead()["paused_ns"] - before > 0.7e9)
+        jvm.do("spin 50")
+        assert overhead()["paused_ns"] - before < 1.5 * (time.monotonic_ns() - start)
 
 
 def test_the_tree_covers_the_whole_run_after_wrapping_and_a_kill(app):

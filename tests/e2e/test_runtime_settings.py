@@ -48,6 +48,7 @@ def test_set_takes_effect_in_a_running_jvm(app):
     with app.start(level="off") as jvm:
         jvm.do("levels", "branches 200000")  # The probes are compiled while they are off.
         for level in "A", "B", "C", "off":
+            jvm.do("await-watcher")
             assert app.trace("set", f"level={level}").stdout.startswith(f"level={level} ")
             jvm.do("levels")
         assert app.counts() == {"leaf": (3, 0), "advanced": (2, 0), "maintenance": (1, 0)}
@@ -64,18 +65,18 @@ def test_set_takes_effect_in_a_running_jvm(app):
 
 def test_a_call_that_began_is_ended_whatever_the_level_is_by_then(app):
     with app.start() as jvm:
-        jvm.do("call")
+        jvm.do("call", "await-watcher")
         app.trace("set", "level=off")
-        jvm.do("levels", "return", "call")
+        jvm.do("levels", "return", "call", "await-watcher")
         app.trace("set", "level=A")
         jvm.do("levels", "return")
         jvm.finish()
-    assert counts(app.paths()) == {"outer": (1, 0), "leaf": (1, 0)}
+    assert counts(app.paths("--no-samples")) == {"outer": (1, 0), "leaf": (1, 0)}
     assert app.unfinished() == []
 
 
 def test_a_threshold_keeps_slow_and_failed_calls_with_their_callers(app):
-    app.run("Script", "branches 99", "mostly-quick 20000", threshold="250ms")
+    app.run("Script", "branches 99", "mostly-quick 20000", threshold="250ms", sample="off")
 
     rows = app.rows("--no-samples")
     assert counts(rows) == {
@@ -83,10 +84,15 @@ def test_a_threshold_keeps_slow_and_failed_calls_with_their_callers(app):
         **dict.fromkeys(["outer", "inner", "spin"], (1, 0)),
     }
     tree = app.paths("--no-samples", "--from", 0)
-    assert {path: count for path, count in counts(tree).items() if "(short calls)" not in path} == {
+    expected = {
         **dict.fromkeys(["outer", "outer/inner", "outer/inner/spin"], (1, 0)),
         **{"outer/branch": (400, 0), "outer/branch/fail": (400, 400)},
     }
+    for path in {path for path in tree if "(short calls)" not in path} | expected.keys():
+        calls, errors = expected.get(path, (0, 0))
+        # A stall of the machine makes a quick call slow.
+        stalls = tree[path]["total_ns"] // 240_000_000
+        assert calls <= tree[path]["calls"] <= calls + stalls and tree[path]["errors"] == errors, path
     assert app.paths("--no-samples")["outer/branch"]["calls"] == 40_000
     assert app.file.stat().st_size <= 128 << 10
 

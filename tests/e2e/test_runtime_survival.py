@@ -102,7 +102,7 @@ def test_a_full_disk_costs_one_line(app, room, warning):
 
 
 def test_a_run_starts_small_is_private_and_leaves_earlier_runs_alone(app):
-    app.run("Script", "branches 100")
+    app.run("Script", "branches 100", sample="off")
     first, content = app.file, app.file.read_bytes()
     assert len(content) == 64 << 10 and b"secret" not in content
     assert stat.S_IMODE(first.parent.stat().st_mode) == 0o700

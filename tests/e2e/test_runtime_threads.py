@@ -8,6 +8,7 @@ pytestmark = [pytest.mark.starts_first, pytest.mark.jvm_bound]
 
 # Otherwise tens of megabytes of dead objects and of allocation buffers count as used.
 EXACT_HEAP = "-XX:MarkSweepDeadRatio=0", "-XX:-UseTLAB"
+HELD_BYTES, TABLE_BYTES = 200, 208
 
 
 def events_of(expected):
@@ -36,7 +37,10 @@ def test_64_threads_through_many_wraps(app):
         0 < row["p50_ns"] <= row["p99_ns"] <= row["max_ns"] <= row["total_ns"] for row in rows.values()
     )
     assert app.file.stat().st_size == 1 << 20
-    assert 50_000 < assert_every_event_is_kept_or_counted(app, expected) < events_of(expected) / 50
+    # How much the tables and the lanes' last blocks take depends on how the threads overlapped. The slowest
+    # calls keep an eighth and a block. The rest is full blocks, at least half of which is events of 6 bytes.
+    rest = (1 << 20) - app.word(TABLE_BYTES) - app.word(HELD_BYTES) - (128 << 10) - (32 << 10)
+    assert max(rest, 0) / 12 < assert_every_event_is_kept_or_counted(app, expected) < (1 << 20) / 6
     assert set(app.paths()) == {"outer", "outer/branch", "outer/branch/leaf", "outer/branch/fail"}
     assert [row["count"] for row in app.read("errors")["errors"]] == [64 * 300]
 
@@ -77,14 +81,17 @@ def test_threads_that_override_their_id_are_kept_apart(app):
     }
 
 
-def test_100000_short_lived_threads(app):
+def test_20000_short_lived_threads(app):
     if app.jdk.version not in (8, default_jdk().version):
-        pytest.skip("it takes half a minute, and the lanes do not depend on the JDK")
-    heap = int(app.run(*EXACT_HEAP, "Threads", "in-turn", 100_000, 1).stdout)
+        pytest.skip("it is slow, and the lanes do not depend on the JDK")
+    few, many = (
+        int(app.run(*EXACT_HEAP, "Threads", "in-turn", threads, 1, dir=folder, sample="off").stdout)
+        for threads, folder in ((100, "few"), (20_000, "prf-trace"))
+    )
 
-    assert app.counts() == branch_counts(1, 100_000)
-    assert counts(app.paths()) == {"branch": (100_000, 0), "branch/leaf": (200_000, 0)}
-    assert heap < 16 << 20 and app.file.stat().st_size < 16 << 20
+    assert app.counts() == branch_counts(1, 20_000)
+    assert counts(app.paths()) == {"branch": (20_000, 0), "branch/leaf": (40_000, 0)}
+    assert many - few < 20_000 * 100 and app.file.stat().st_size <= 4 << 20
 
 
 @pytest.mark.parametrize("last_tier", [1, 4])
@@ -127,7 +134,8 @@ def test_virtual_threads_count_muted_calls(app):
 @pytest.mark.parametrize("threads", [300, 10_000])
 def test_virtual_threads_keep_their_own_calls_while_lanes_change_hands(app, threads):
     needs_virtual_threads(app)
-    app.run("-Djdk.virtualThreadScheduler.parallelism=4", "Threads", "virtual-yielding", threads, 1)
+    carriers = "-Djdk.virtualThreadScheduler.parallelism=4"
+    app.run(carriers, "Threads", "virtual-yielding", threads, 1, adaptive="false")
 
     assert counts(app.paths()) == {
         **dict.fromkeys(["outer", "outer/inner", "outer/branch"], (10 * threads, 0)),

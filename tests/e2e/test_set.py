@@ -1,28 +1,21 @@
 """prftrace set: the three values of adaptive, and the wait for the JVM's watcher."""
 
-import signal
-import struct
-
 from harness import compile_sources, default_jdk, instrument
-from runtime_harness import Application
+from runtime_harness import Application, wait_until
 
 CONTROL, GATES, WATCHERS = 16, 88, 96
 
 
-def word(app, offset):
-    return struct.unpack_from("<Q", app.file.read_bytes(), offset)[0]
-
-
 def test_adaptive_has_three_values_which_hold_when_set_returns(app):
     with app.start() as jvm:
-        jvm.do("call")  # The watcher stays while a call is open.
+        jvm.do("call", "await-watcher")  # The watcher stays while a call is open.
         assert app.trace("set").stdout.endswith(" adaptive=auto\n")
         for value, bits in ("true", 1), ("auto", 2), ("false", 0), ("AUTO", 2):
             result = app.trace("set", f"adaptive={value}")
-            control, gates = word(app, CONTROL), word(app, GATES)
+            control, gates = app.word(CONTROL), app.word(GATES)
             assert (control >> 9 & 3, gates) == (bits, control)
             assert result.stdout.endswith(f" adaptive={value.lower()}\n") and "warning" not in result.stderr
-        assert word(app, WATCHERS) == 1
+        assert app.word(WATCHERS) == 1
     assert "adaptive=auto|true|false" in app.trace("set", "adaptive=yes", status=2).stderr
 
 
@@ -62,22 +55,23 @@ def test_set_waits_for_each_copy_that_records_apart(tmp_path):
     app = Application(default_jdk(), compile_sources(tmp_path, {"Copies": COPIES}), tmp_path)
     with app.start(main="Copies", adaptive="false") as jvm:
         jvm.do("")
+        # A watcher stays while its copy has an open call.
+        wait_until(lambda: app.counts().get("run") == (3, 0) and app.word(WATCHERS) == 0b111)
         for round in 2, 3, 4:
             app.trace("set", "level=off")
             jvm.do("")
             app.trace("set", "level=A")
             jvm.do("")
             assert app.counts()["inner"] == (round * 30_000, 0)
-        assert word(app, WATCHERS) == 0b111
+        assert app.word(WATCHERS) == 0b111
 
 
 def test_a_jvm_that_stands_still_gets_a_warning_and_the_change_later(traced_runtime_programs, tmp_path):
     app = Application(default_jdk(), traced_runtime_programs, tmp_path)
     with app.start() as jvm:
-        jvm.do("call", "spin 100")
-        jvm.process.send_signal(signal.SIGSTOP)
-        result = app.trace("set", "level=B")
-        jvm.process.send_signal(signal.SIGCONT)
+        jvm.do("call", "await-watcher")
+        with jvm.stopped():
+            result = app.trace("set", "level=B")
         assert result.stdout.startswith("level=B ") and "has not taken the change up" in result.stderr
         assert "warning" not in app.trace("set", "level=B").stderr
         jvm.do("levels")
@@ -90,7 +84,7 @@ def test_a_run_in_format_1_has_no_auto(app):
         with app.file.open("r+b", buffering=0) as file:
             file.seek(8)
             file.write(b"\1")
-        before = word(app, CONTROL)
+        before = app.word(CONTROL)
         assert "has no adaptive=auto" in app.trace("set", "level=B", "adaptive=auto", status=1).stderr
-        assert word(app, CONTROL) == before
+        assert app.word(CONTROL) == before
         assert app.trace("set", "adaptive=true").stdout.endswith(" adaptive=true\n")

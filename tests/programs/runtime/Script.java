@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Obeys its arguments, or without any the lines of its input. It answers each line when it is done. */
 public final class Script {
@@ -70,10 +71,15 @@ public final class Script {
             }
             break;
         case "watchers":
-            System.out.println(watchers());
+            System.out.println(watchers().count());
+            break;
+        case "await-watcher": // A watcher has signed into the trace by the time it first sleeps.
+            while (watchers().anyMatch(thread -> thread.getState() != Thread.State.TIMED_WAITING)) {
+                LockSupport.parkNanos(1_000_000);
+            }
             break;
         case "await-no-watcher":
-            while (watchers() > 0) {
+            while (watchers().count() > 0) {
                 LockSupport.parkNanos(10_000_000);
             }
             break;
@@ -130,12 +136,8 @@ public final class Script {
         }
     }
 
-    private static long watchers() {
-        return Thread.getAllStackTraces()
-            .keySet()
-            .stream()
-            .filter(t -> t.getName().equals("prf-watch"))
-            .count();
+    private static Stream<Thread> watchers() {
+        return Thread.getAllStackTraces().keySet().stream().filter(t -> t.getName().equals("prf-watch"));
     }
 
     private static void background(String name, Runnable work) {

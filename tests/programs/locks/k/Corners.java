@@ -61,13 +61,19 @@ public final class Corners {
         Guards.locked(lock, () -> Ledger.start("other", () -> lock.tryLock()).join());
     }
 
+    /** Prints the nanoseconds that the hold and its wait took together. */
     static void forwarded() throws Exception {
         Lock lock = new Forwarding(new Forwarding(new ReentrantLock()));
         Condition never = lock.newCondition();
+        long start = System.nanoTime();
         Guards.locked(lock, () -> never.await(500, TimeUnit.MILLISECONDS));
+        System.out.println(System.nanoTime() - start);
     }
 
-    /** The waiter is blocked for 20 ms on the lock's inner monitor, and for 300 ms more on the lock. */
+    /**
+     * The waiter is blocked for 20 ms or more on the lock's inner monitor, and for 300 ms longer than that on
+     * the lock. Prints the most nanoseconds that the first part can have taken.
+     */
     static void builtOnMonitor() throws Exception {
         Object monitor = new Object();
         Lock lock = new Forwarding(null) {
@@ -95,22 +101,30 @@ public final class Corners {
         };
         lock.lock();
         Thread waiter;
+        long start = System.nanoTime();
         synchronized (monitor) {
             waiter = Ledger.start("waiter", () -> Guards.locked(lock, () -> {}));
             Ledger.awaitBlocked(waiter);
             Thread.sleep(20);
         }
-        Thread.sleep(300);
+        while (waiter.getState() != Thread.State.WAITING) {
+            Thread.yield();
+        }
+        long onMonitor = System.nanoTime() - start;
+        Thread.sleep(300 + onMonitor / 1_000_000);
         lock.unlock();
         waiter.join();
+        System.out.println(onMonitor);
     }
 
-    /** Both holds are of one order of magnitude, and the last thread waits for both. */
+    /** Both holds are of one order of magnitude, and the last thread waits for both. Prints their lengths. */
     static void longerHolder() throws Exception {
         ReentrantLock lock = new ReentrantLock(true);
         Thread[] queue = new Thread[3];
+        long[] held = new long[queue.length];
         lock.lock();
         for (int i = 0; i < queue.length; i++) {
+            int place = i;
             long millis = new long[] {220, 70, 0}[i];
             queue[i] = Ledger.start("holds-" + millis, () -> {
                 if (millis == 0) {
@@ -118,7 +132,9 @@ public final class Corners {
                 } else {
                     lock.lock();
                 }
+                long start = System.nanoTime();
                 Thread.sleep(millis);
+                held[place] = System.nanoTime() - start;
                 lock.unlock();
             });
             while (!lock.hasQueuedThread(queue[i])) {
@@ -127,6 +143,7 @@ public final class Corners {
         }
         lock.unlock();
         queue[2].join();
+        System.out.println(held[0] + " " + held[1]);
     }
 
     static void unseenRelease() throws Exception {

@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -248,7 +249,15 @@ final class Explicit {
             Ledger.awaitBlocked(pool.submit(Thread::currentThread).get());
             Thread.sleep(Ledger.HOLD_MILLIS);
         }
+        // The worker is kept busy, or it would contend for the pool's main lock during the shutdown.
+        AtomicBoolean isShutDown = new AtomicBoolean();
+        pool.execute(() -> {
+            while (!isShutDown.get()) {
+                Thread.yield();
+            }
+        });
         pool.shutdown();
+        isShutDown.set(true);
     }
 
     static void virtual() throws Exception {

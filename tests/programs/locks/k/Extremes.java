@@ -93,7 +93,10 @@ public final class Extremes {
             try {
                 descend();
             } catch (StackOverflowError expected) {
-                Ledger.Work both = () -> Guards.block(Extremes.class, () -> Guards.block(MONITOR, () -> {}));
+                Ledger.Work both = () -> {
+                    Thread.sleep(1); // Right after another's hold, even a brief pause would be contention.
+                    Guards.block(Extremes.class, () -> Guards.block(MONITOR, () -> {}));
+                };
                 if (i % 2 == 0) {
                     both.run();
                 }

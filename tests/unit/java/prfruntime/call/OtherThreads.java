@@ -6,6 +6,7 @@ import java.lang.ref.WeakReference;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** Runs a test's steps on new threads, and waits for the collector. */
@@ -30,7 +31,9 @@ public final class OtherThreads {
     }
 
     public static void assertCollected(WeakReference<?> reference) {
-        for (int tries = 0; tries < 20 && reference.get() != null; tries++) {
+        for (int tries = 0; tries < 100 && reference.get() != null; tries++) {
+            // The JVM holds a thread for a moment after its end, and a class while it compiles a method.
+            LockSupport.parkNanos(tries * 2_000_000L);
             System.gc();
         }
         assertNull(reference.get());

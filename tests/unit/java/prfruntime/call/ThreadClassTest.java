@@ -19,12 +19,23 @@ public class ThreadClassTest {
         }
     }
 
+    /** On a busy machine the helper may be late, but the inquiry must have waited for it. */
+    private static long inquire(Thread thread) throws InterruptedException {
+        long start = System.nanoTime();
+        while (ThreadClass.idOf(thread) < ThreadClass.UNKNOWN) {
+            long waited = System.nanoTime() - start;
+            assertTrue(waited >= 250_000_000 && waited < 20_000_000_000L);
+            Thread.sleep(1);
+        }
+        return ThreadClass.idOf(thread);
+    }
+
     @Test
-    public void anInheritedIdIsKnownAtOnceAfterOneInquiry() {
+    public void anInheritedIdIsKnownAtOnceAfterOneInquiry() throws InterruptedException {
         Thread first = new Worker();
         Thread second = new Worker();
         assertEquals(ThreadClass.UNKNOWN, ThreadClass.knownIdOf(first));
-        assertEquals(first.getId(), ThreadClass.idOf(first));
+        assertEquals(first.getId(), inquire(first));
         assertEquals(second.getId(), ThreadClass.knownIdOf(second));
     }
 
@@ -46,7 +57,7 @@ public class ThreadClassTest {
         URL[] path = {Worker.class.getProtectionDomain().getCodeSource().getLocation()};
         try (URLClassLoader loader = new URLClassLoader(path, null)) {
             Thread thread = (Thread)loader.loadClass(Worker.class.getName()).getConstructor().newInstance();
-            assertEquals(thread.getId(), ThreadClass.idOf(thread));
+            assertEquals(thread.getId(), inquire(thread));
             return new WeakReference<>(loader);
         }
     }
