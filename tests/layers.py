@@ -75,7 +75,7 @@ def slow_requests(folder, with_samples=False):
 
 
 def serve(folder, *arguments):
-    java = default_jdk().home / "bin/java", "-XX:TieredStopAtLevel=1"
+    java = default_jdk().home / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"
     return server(*java, *arguments, ready=r"Serving on port (\d+)\.", cwd=folder)
 
 

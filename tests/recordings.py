@@ -63,11 +63,14 @@ class Recording:
         return {row[grouping]: row for row in rows if row["evidence"] != "pause"}
 
     def bounds(self, name, clock):
-        """A probe reads its clock between the program's readings inside and outside the method."""
-        return [
+        """A probe reads its clock between the program's readings inside and outside the method. The inner
+        ones have the cost of its callees' probes in them, which the views take out."""
+        inside, outside = (
             sum(reading[clock] for reading in self.readings[f"{name}-{side}"])
             for side in ("inside", "outside")
-        ]
+        )
+        has_callees = name in ("request", "compute", "descend")
+        return [inside - (self.json("report")["overhead"]["probes_ns"] if has_callees else 0), outside]
 
 
 def folded(run, *arguments):
@@ -102,7 +105,8 @@ def traced_jar():
 
 
 def record_in(folder, *scenario, jdk=None, **properties):
-    flags = [f"-Dprf.{name}={value}" for name, value in properties.items()]
+    """Samples are off unless asked for: they and the pauses add rows wherever they happen to land."""
+    flags = [f"-Dprf.{name}={value}" for name, value in {"sample": "off", **properties}.items()]
     output = (jdk or harness.default_jdk()).java(*flags, "-jar", traced_jar(), *scenario, cwd=folder).stdout
     readings = collections.defaultdict(list)
     for name, wall, cpu in map(str.split, output.splitlines()):
@@ -128,6 +132,10 @@ def requests():
     return record("requests", cpu="true")
 
 
+def sampled_requests():
+    return record("requests", cpu="true", sample="10ms")
+
+
 def overflowing():
     """Far more calls than the trace has room for, then a sleep."""
     return record("pause", 5, 100_000, size="256k", cpu="true")
@@ -139,8 +147,8 @@ def muting(**options):
 
 
 def waits(jdk=None):
-    """A sleep, a loop and a read from a socket, while a worker waits for a job."""
-    return record("waits", jdk=jdk or harness.default_jdk())
+    """A sleep, a loop and a read from a socket; then a worker waits for a job."""
+    return record("waits", sample="10ms", jdk=jdk or harness.default_jdk())
 
 
 @functools.lru_cache(maxsize=None)

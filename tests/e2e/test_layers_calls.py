@@ -87,7 +87,7 @@ def test_a_drivers_reads_and_writes_are_its_calls_own_time(classes, tmp_path):
     prfinstrument("in", "out", "--layers", "jdbc,io", cwd=tmp_path)
     default_jdk().java("-cp", "out/classes:out/*", "l.RemoteJdbc", cwd=tmp_path)
     assert layer_calls(tmp_path, "io")["DataInputStream.readInt socket"][0] > 0
-    (statement,) = (row for name, row in report(tmp_path).items() if "create table t" in name)
+    (statement,) = (row for name, row in report(tmp_path, "--no-samples").items() if "create table t" in name)
     assert statement["self_ns"] == statement["total_ns"]
 
 

@@ -122,7 +122,8 @@ def test_a_route_that_is_compiled_into_a_rewritten_folder_is_learned(packages, v
 @pytest.mark.jvm_bound
 def test_junk_shares_a_row_and_endpoints_are_bounded(program, tmp_path):
     prfinstrument(program("layers", libraries=DATABASE + TOMCAT), "out", "--layers", "web", cwd=tmp_path)
-    result = default_jdk().java("-Xmx24m", "-cp", class_path("out", *TOMCAT), "l.Crawl", cwd=tmp_path)
+    flags = "-Xmx24m", "-XX:+UseSerialGC"
+    result = default_jdk().java(*flags, "-cp", class_path("out", *TOMCAT), "l.Crawl", cwd=tmp_path)
     assert (
         result.stderr == "prf: this run has 1000 different endpoints; further ones are counted as (other)\n"
     )

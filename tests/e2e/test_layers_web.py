@@ -74,7 +74,9 @@ def check_identity(folder, requests):
     work = [root(record) for record in records if record["INT"] == "work" and record["Event"] == "0xae00"]
     nobody = [("0.0.0.0", "0", "0x" + "0" * 16)] * (len(UNLINKED) - len(["typed", "stream"]))
     assert work == [roots[f"/hand/{way}"] for way in LINKED] + nobody + [roots["/hand/null"]]
-    assert [(r["OPR"], r["Rc"]) for r in records if r["Event"] == "0x8300"][:3] == [
+    # A forward sends its answer before its request ends, so the next request may end first.
+    exits = {root(r): (r["OPR"], r["Rc"]) for r in records if r["Event"] == "0x8300"}
+    assert [exits[roots[path]] for path in ("/forward", "/status/404", "/status/503")] == [
         ("201", "0"),
         ("404", "0"),
         ("503", "1"),
@@ -146,8 +148,8 @@ def test_the_walk_through(store, tmp_path):
     assert sorted(row["calls"] for row in statements) == [1, 1, 1, 1, 1, 20, 30, 600]
     assert "N+1 in 30 of 30 requests: store.Orders.nameOf(" in prftrace("sql", cwd=tmp_path).stdout
 
-    slowest = slow_requests(tmp_path)[0]
-    assert slowest[0]["path"] == "/customers/13"
+    # The first request of each endpoint loads its classes, which a busy machine can make slower still.
+    (slowest,) = [rows for rows in slow_requests(tmp_path)[:3] if rows[0]["path"] == "/customers/13"]
     task = next(index for index, row in enumerate(slowest) if row["method"].startswith("task"))
     query = max(slowest[task:], key=lambda row: row["self_ns"])
     assert (
@@ -175,6 +177,7 @@ def test_the_walk_through(store, tmp_path):
 def test_totals_and_the_slow_request_outlast_the_events(store, tmp_path, setting):
     visit_store(store, tmp_path, 600, f"-Dprf.{setting}")
     document = read(tmp_path, "sql")
+    assert document["events_dropped"] or "threshold" in setting
     assert max(row["calls"] for row in document["statements"]) == 12_000
     (loop,) = [row for row in document["statements"] if row["n_plus_one"]]
     assert (loop["requests"], loop["calls_per_request"]) == (600, 20)

@@ -19,8 +19,10 @@ def test_h2_runs_a_script_as_before(tmp_path):
     (tmp_path / "script.sql").write_text(SCRIPT)
     instrument(DEBIAN_JARS / "h2.jar", tmp_path / "h2.jar", "org.h2.*,H2,false", "--constructors")
     command = "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:", "-script", "script.sql"
+    # The counts are then exact, whichever methods get muted.
+    options = "-Dprf.adaptive=true", "-cp"
     before, after = (
-        default_jdk().java("-cp", jar, *command, "-showResults", "-continueOnError", cwd=tmp_path)
+        default_jdk().java(*options, jar, *command, "-showResults", "-continueOnError", cwd=tmp_path)
         for jar in (DEBIAN_JARS / "h2.jar", "h2.jar")
     )
     assert "Unique index or primary key violation" in before.stdout + before.stderr

@@ -13,7 +13,8 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 def without_times(text):
     """The columns that rest on samples come and go with those."""
     return [
-        re.sub(r"~?[\d.]+ [num]?s\b| -(?= )| CPU | WAITING ", " ", line).split() for line in text.splitlines()
+        re.sub(r"~?[\d.]+ [num]?s\b| -(?= )| (CPU|WAITING|CHARGED|IDLE) ", " ", line).split()
+        for line in text.splitlines()
     ]
 
 
@@ -27,7 +28,9 @@ def test_the_demo_prints_what_the_readme_shows(tmp_path):
 def test_tracing_ones_own_program(hello_jar, tmp_path):
     hello_jar.rename(tmp_path / "app.jar")
     output = run("sh", "-ec", OWN_PROGRAM, cwd=tmp_path, env=first_on_path(PRFINSTRUMENT.parent))
-    assert output.stdout.startswith("hello world\n") and output.stdout.count("app.Main.name()") == 2
+    assert output.stdout.startswith("hello world\n")
+    # Both views list main(), but slow leaves out a callee whose share of the time happens to be small.
+    assert output.stdout.count("app.Main.main(") == 2 and "app.Main.name()" in output.stdout
     assert "app.Main.name()" in next(tmp_path.glob("*.html")).read_text()
 
 

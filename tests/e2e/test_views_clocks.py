@@ -97,7 +97,7 @@ def test_a_bad_file_is_refused(tmp_path, content, message):
 
 
 def test_without_cpu_time_or_samples_there_is_no_such_column_and_asking_for_it_fails():
-    run = record("pause", 50, 1, sample="off")
+    run = record("pause", 50, 1)
     assert "CPU" not in run.prftrace("report").stdout
     for arguments in (("--sort", "cpu"), ("--walltime", "/dev/null")):
         assert "-Dprf.cpu=true" in run.prftrace("report", *arguments, status=1).stderr
@@ -107,7 +107,7 @@ def test_virtual_threads_have_no_cpu_time_rather_than_none_used():
     jdk = harness.all_jdks()[-1]
     if jdk.version < 21:
         pytest.skip("needs virtual threads")
-    run = record("virtual", cpu="true", sample="off", jdk=jdk)
+    run = record("virtual", cpu="true", jdk=jdk)
     for command, rows in (("report", "methods"), ("tree", "nodes"), ("slow", "calls")):
         document = run.json(command)
         methods = {row["method"]: row for row in document[rows]}

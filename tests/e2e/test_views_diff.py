@@ -6,7 +6,7 @@ from recordings import FETCH, LINE, PAUSE, REQUEST, overflowing, record, request
 
 
 def few():
-    return record("pause", 1, 100, sample="off")
+    return record("pause", 1, 100)
 
 
 def many():

@@ -230,4 +230,4 @@ def test_more_paths_than_a_tree_has_room_for(tmp_path):
 
 @pytest.mark.parametrize("view", ["report --group class", "tree", "slow", "html"])
 def test_a_different_stack_for_every_call_is_read_within_bounds(view):
-    within_256_mb(record("scatter", 21, adaptive="false"), *view.split(), "--from", "0")
+    within_256_mb(record("scatter", 21, adaptive="false", sample="10ms"), *view.split(), "--from", "0")

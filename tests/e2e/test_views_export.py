@@ -1,6 +1,7 @@
 """prftrace export. tests/external loads the same files in viewers."""
 
 import collections
+import datetime
 import decimal
 import json
 
@@ -38,6 +39,15 @@ def test_folded_has_the_self_time_of_each_path():
     assert times == {method: row["self_ns"] for method, row in requests().methods("--no-samples").items()}
 
 
+def assert_nests_as_the_tree(run, *arguments):
+    timeline = self_times(slices(run, *arguments))
+    stacks = folded(run, "--no-samples", *(arguments or ("--from", "0")))
+    assert stacks
+    # The timeline has the probes' cost in it.
+    excess = [timeline[path] - stacks.get(path, 0) for path in {*timeline, *stacks}]
+    assert min(excess) >= -4 and sum(excess) <= run.json("report")["overhead"]["probes_ns"]
+
+
 @pytest.mark.parametrize(
     "run, arguments",
     [
@@ -45,18 +55,18 @@ def test_folded_has_the_self_time_of_each_path():
         (requests, ("--method", "compute", "--thread", "main")),
         (overflowing, ()),
         (lambda: record("halt"), ()),
-        (lambda: record("pause", 400, 120), ("--from", "200ms", "--to", "300ms")),
     ],
-    ids=["whole", "selected", "dropped", "unfinished", "period"],
+    ids=["whole", "selected", "dropped", "unfinished"],
 )
 def test_the_timeline_nests_as_the_tree_does(run, arguments):
-    timeline, stacks = self_times(slices(run(), *arguments)), folded(
-        run(), "--no-samples", *(arguments or ("--from", "0"))
-    )
-    assert stacks
-    # The timeline has the probes' cost in it.
-    excess = [timeline[path] - stacks.get(path, 0) for path in {*timeline, *stacks}]
-    assert min(excess) >= -4 and sum(excess) <= run().json("report")["overhead"]["probes_ns"]
+    assert_nests_as_the_tree(run(), *arguments)
+
+
+def test_so_does_a_period_inside_a_call():
+    run = record("pause", 400, 120)
+    start = datetime.datetime.fromisoformat(run.json("slow", "-m", "fetch")["calls"][0]["start"][:23])
+    first, last = (start + datetime.timedelta(milliseconds=offset) for offset in (100, 200))
+    assert_nests_as_the_tree(run, "--from", f"{first.isoformat()}Z", "--to", f"{last.isoformat()}Z")
 
 
 def test_the_timeline_names_threads_and_has_exceptions_and_cpu_time():

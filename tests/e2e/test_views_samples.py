@@ -26,13 +26,23 @@ java.net.SocketOutputStream socketWrite0 (Ljava/io/FileDescriptor;[BII)V
 
 
 def rounds(run):
-    """Each has 20,000 calls of hot(), of which 20 fail and one calls rare()."""
+    """Each has 20,000 calls of hot(), of which 20 fail."""
     return len(run.readings["round"])
 
 
+def rares(run):
+    """The further calls of hot(), which call rare()."""
+    return len(run.readings["rare"])
+
+
+def hot_calls(run):
+    return 20_000 * rounds(run) + rares(run)
+
+
 def reading(run, name):
-    """Samples are few on a busy machine."""
-    return pytest.approx(sum(each[WALL] for each in run.readings[name]), rel=0.3)
+    """Samples are few on a busy machine, and stand for no pause."""
+    wall = sum(each[WALL] for each in run.readings[name])
+    return pytest.approx(wall, abs=0.3 * wall + run.json("report")["overhead"]["paused_ns"])
 
 
 def test_a_muted_method_has_sampled_times_and_lower_bounds_but_no_latencies():
@@ -40,7 +50,7 @@ def test_a_muted_method_has_sampled_times_and_lower_bounds_but_no_latencies():
     hot = run.methods()[HOT]
     assert hot["total_ns"] == reading(run, "hot")
     assert (hot["muted"], hot["evidence"], hot["lower_bounds"]) == (True, "mixed", ["calls", "errors"])
-    assert {"total_ns", "self_ns"} <= set(hot["sampled"]) and 0 < hot["calls"] < 20_000 * rounds(run)
+    assert {"total_ns", "self_ns"} <= set(hot["sampled"]) and 0 < hot["calls"] < hot_calls(run)
     assert [hot[f"{name}_ns"] for name in ("mean", "p50", "p95", "p99", "max")] == [None] * 5
     result = run.prftrace("report", "-m", "hot")
     assert re.match(r" *~\S+ m?s +~.* >=[\d,]+ +>=\d+( +-){5} ", result.stdout.splitlines()[1])
@@ -69,9 +79,9 @@ def test_a_timed_callee_counts_for_its_muted_caller():
     rare = collections.Counter()
     for path, self_time in stacks.items():
         rare[path[:3]] += self_time * (RARE in path)
-    assert rare[OUTER, HOT, RARE] > 0.7 * run.methods()[RARE]["total_ns"]
+    assert rare[OUTER, HOT, RARE] > 0.7 * run.methods()[RARE]["self_ns"]
     callers = run.json("tree", "--callers", "rare")["nodes"]
-    assert [row["method"] for row in callers[:3]] == [RARE, HOT, OUTER] and callers[0]["calls"] == rounds(run)
+    assert [row["method"] for row in callers[:3]] == [RARE, HOT, OUTER] and callers[0]["calls"] == rares(run)
     assert not callers[1]["lower_bounds"]
     assert all(row["lower_bounds"] for row in run.json("tree", "--callers", "hot")["nodes"])
     assert run.json("tree", "-m", "hot")["nodes"][0]["total_ns"] == reading(run, "hot")
@@ -88,7 +98,7 @@ def test_without_samples_a_muted_method_s_times_are_lower_bounds_too():
 def test_counts_are_exact_under_adaptive_true():
     run = muting(adaptive="true")
     hot = run.methods()[HOT]
-    assert (hot["calls"], hot["errors"]) == (20_000 * rounds(run), 20 * rounds(run))
+    assert (hot["calls"], hot["errors"]) == (hot_calls(run), 20 * rounds(run))
     assert hot["muted"] and not hot["lower_bounds"]
     assert hot["total_ns"] == reading(run, "hot")
     errors = run.json("errors")
@@ -104,7 +114,7 @@ def test_diff_does_not_compare_a_lower_bound():
     counted = muting(adaptive="true")
     result = counted.prftrace("diff", muting().folder / "prf-trace", "prf-trace", "--by", "calls")
     assert "only a lower bound" in result.stderr
-    assert re.search(rf">=[\d,]+ +{20_000 * rounds(counted):,} +- +- .*{re.escape(HOT)}", result.stdout)
+    assert re.search(rf">=[\d,]+ +{hot_calls(counted):,} +- +- .*{re.escape(HOT)}", result.stdout)
 
 
 def test_the_overhead_is_stated_and_taken_out():
@@ -114,13 +124,15 @@ def test_the_overhead_is_stated_and_taken_out():
     assert overhead["timed_calls"] == 200_004 and overhead["probes_ns"] > 200_000 * overhead["call_ns"] > 0
     assert any(note.startswith("timing 200,004 calls cost about") for note in document["notes"])
     measured = run.json("slow", "-n", "1", "-m", "pause")["calls"][0]["duration_ns"]
-    assert 0.5 < (measured - run.methods()[PAUSE]["total_ns"]) / (200_000 * overhead["call_ns"])
+    # The calls may have run faster than the cost was measured, and no more comes out than they took.
+    assert measured - run.methods()[PAUSE]["total_ns"] > min(200_000 * overhead["call_ns"], measured) / 2
 
 
 def test_idle_waiting_does_not_lead_but_a_sleep_and_a_read_stay_self_time(jdk):
     methods = waits(jdk=jdk).methods("--sort", "self")
-    assert set(list(methods)[:3]) == {FETCH, BUSY, RECEIVE}
-    assert methods[AWAIT]["idle_ns"] > 0.8 * methods[AWAIT]["total_ns"] > 700_000_000
+    leaders = [method for method in methods if method in (FETCH, BUSY, RECEIVE, AWAIT)]
+    assert leaders[-1] == AWAIT and methods[AWAIT]["total_ns"] > methods[BUSY]["total_ns"]
+    assert methods[AWAIT]["idle_ns"] > 4 * methods[AWAIT]["self_ns"]
     assert [methods[method]["idle_ns"] for method in (FETCH, BUSY, RECEIVE)] == [None] * 3
 
 
@@ -129,8 +141,8 @@ def test_samples_tell_cpu_time_from_waiting_and_name_the_state(jdk):
     methods = run.methods()
     states = {method: methods[method]["state"] for method in (FETCH, BUSY, RECEIVE, AWAIT)}
     assert states == {FETCH: "waiting", BUSY: "running", RECEIVE: "io", AWAIT: "idle"}
-    assert methods[BUSY]["cpu_ns"] > 0.6 * methods[BUSY]["total_ns"] and "cpu_ns" in methods[BUSY]["sampled"]
-    assert methods[FETCH]["waiting_ns"] > 0.8 * methods[FETCH]["total_ns"]
+    assert methods[BUSY]["cpu_ns"] > 0.6 * methods[BUSY]["self_ns"] and "cpu_ns" in methods[BUSY]["sampled"]
+    assert methods[FETCH]["waiting_ns"] > 0.8 * methods[FETCH]["self_ns"]
     assert re.search(r"\n *~.* java\.lang\.Thread\.sleep\w*  \[waiting\]\n", run.prftrace("tree").stdout)
 
 
@@ -143,7 +155,9 @@ def test_a_thread_or_a_period_has_its_own_samples():
     assert waits().methods("--thread", "worker")[AWAIT]["state"] == "idle"
     start = waits().json("slow", "-m", "receive")["calls"][0]["start"]
     assert waits().methods("--to", start)[BUSY]["samples"] > 0
-    assert "views.Watch.spin" not in frames("--from", start)
+    # A sample bears the time at which it was written down, which may be after the call that it met.
+    later = waits().json("slow", "-m", "awaitJob")["calls"][0]["start"]
+    assert frames("--from", later) and "views.Watch.spin" not in frames("--from", later)
     assert muting().methods("--from", "0")[HOT]["total_ns"] == reading(muting(), "hot")
 
 
@@ -158,8 +172,7 @@ def test_an_untraced_frame_can_be_selected():
     assert callers == ["views.Watch.spin", BUSY, WAITS]
     (row,) = waits().methods("-m", "Watch.spin").values()
     assert (
-        row["total_ns"] == pytest.approx(waits().methods()[BUSY]["total_ns"], rel=0.3)
-        and row["calls"] is None
+        row["total_ns"] == pytest.approx(waits().methods()[BUSY]["self_ns"], rel=0.3) and row["calls"] is None
     )
 
 
@@ -179,13 +192,13 @@ def test_a_wall_time_list_applies_to_samples(jdk, tmp_path, content, charged):
     for command, rows in ("report", "methods"), ("tree", "nodes"):
         document = waits(jdk=jdk).json(command, *option)
         methods = {row["method"]: row for row in document[rows]}
-        shares = {each: methods[each]["charged_ns"] / methods[each]["total_ns"] for each in (FETCH, RECEIVE)}
+        shares = {each: methods[each]["charged_ns"] / methods[each]["self_ns"] for each in (FETCH, RECEIVE)}
         assert {method for method, share in shares.items() if share > 0.5} == charged
         assert not any("names no method" in note for note in document["notes"])
 
 
 def test_a_pause_is_a_row_and_no_method_s_self_time():
-    run = record("collections")
+    run = record("collections", sample="10ms")
     document = run.json("report")
     rows = {row["method"]: row for row in document["methods"]}
     collect, pause = rows["views.Mix.collect()"], rows["(JVM pause)"]

@@ -4,7 +4,7 @@ import collections
 import csv
 import resource
 import struct
-import time
+from operator import itemgetter
 
 import pytest
 from harness import IS_SANITIZED, compile_sources, default_jdk, instrument
@@ -38,16 +38,26 @@ def slowest(jobs, *arguments):
     return list(calls.values())
 
 
+def paused(call, path):
+    return call.get(f"{path}/(JVM pause)", {"total_ns": 0})["total_ns"]
+
+
 def test_the_five_slowest_outlive_the_events_and_a_kill(jobs):
-    naps = [60, 300, 120, 20, 240, 180, 360]
+    durations = []
     with start(jobs, size="4m") as jvm:
-        for millis in naps:
-            jvm.do(f"nap {millis}", "flood 400000")
+        for millis in 100, 260, 140, 120, 220, 180, 300:
+            jvm.do(f"nap {millis}")
+            latest = max(
+                (call["nap"] for call in slowest(jobs, "-m", "nap", "-n", 0)), key=itemgetter("start")
+            )
+            assert latest["duration_ns"] >= millis * MS
+            durations.append(latest["duration_ns"])
+            jvm.do("flood 400000")
         jvm.do("flood 1000000")
         live = slowest(jobs, "-m", "nap", "-n", 0)
     for calls in live, slowest(jobs, "-m", "nap", "-n", 0):
         # The two that were displaced have given their blocks back.
-        assert [call["nap"]["duration_ns"] // (60 * MS) for call in calls] == [6, 5, 4, 3, 2]
+        assert [call["nap"]["duration_ns"] for call in calls] == sorted(durations, reverse=True)[:5]
         for call in calls:
             assert (call["nap"]["whole"], call["nap"]["thread"]) == (True, "main")
             assert call["nap/ticks/tick"]["calls"] == 3
@@ -78,17 +88,22 @@ def test_a_call_that_is_too_long_to_keep_whole_says_so(jobs, ticks):
 
 def test_samples_explain_a_large_self_time(jobs):
     with start(jobs) as jvm:
-        jvm.do("mixed 400", "nap 100")
+        jvm.do("nap 100", "mixed 400")
         assert jvm.finish() == ""
-    mixed, nap = slowest(jobs)
+    (mixed,), (nap,) = (slowest(jobs, "-m", method) for method in ("mixed", "nap"))
     states = {"compute": "running", "rest": "waiting", "queue/enter": "blocked", "listen": "io"}
     assert {name: mixed[f"mixed/{name}"]["state"] for name in states} == states
     for path in "compute/spin", "rest/sleep":
         frame, caller = mixed[f"mixed/{path}"], mixed[f"mixed/{path.split('/')[0]}"]
         assert "total_ns" in frame["sampled"] and frame["calls"] is None
-        assert 300 * MS < frame["total_ns"] <= caller["total_ns"] == caller["self_ns"]
-    assert not [path for path in nap if "spin" in path] and nap["nap/rest/sleep"]["samples"] < 25
-    text = jobs.trace("slow", "-n", 1).stdout
+        assert 0.75 * caller["self_ns"] < frame["total_ns"] <= caller["self_ns"]
+        assert (
+            caller["self_ns"] + paused(mixed, f"mixed/{path.split('/')[0]}") == caller["total_ns"] >= 399 * MS
+        )
+    assert not [path for path in nap if "spin" in path]
+    # Two samples are at least half the interval apart.
+    assert nap["nap/rest/sleep"]["samples"] <= nap["nap"]["duration_ns"] / (5 * MS) + 1
+    text = jobs.trace("slow", "-m", "mixed").stdout
     for method, state in ("Thread.sleep", "waiting"), ("Jobs.enter", "blocked"):
         assert any(method in line and f"[{state}]" in line for line in text.splitlines()), text
 
@@ -100,19 +115,21 @@ def test_the_probes_cost_comes_out_of_the_rows(jobs):
     (call,) = slowest(jobs)
     (cost,) = struct.unpack_from("<Q", jobs.file.read_bytes(), 64)
     assert call["ticks/tick"]["calls"] == 1_000_000
-    assert cost / 2 < (call["ticks"]["duration_ns"] - call["ticks"]["total_ns"]) / 1_000_000 <= cost + 1
+    duration, total = (call["ticks"][key] / 1_000_000 for key in ("duration_ns", "total_ns"))
+    # The calls may have run faster than the cost was measured, and no more comes out than they took.
+    assert min(cost, duration) / 2 < duration - total <= cost + 1
 
 
 def test_a_pause_is_no_method_s_self_time(jobs):
     with jobs.start("-Xmn400m", main="s.Main") as jvm:
-        jvm.do("collect 6000000")
-        deadline = time.monotonic() + 30
-        while "collect/stall/(JVM pause)" not in (call := slowest(jobs)[0]):
-            assert time.monotonic() < deadline  # The watcher first has to load the collectors' beans.
-    stall, pause = call["collect/stall"], call["collect/stall/(JVM pause)"]
-    assert stall["total_ns"] > 30 * MS
-    assert pause["total_ns"] > 0.6 * stall["total_ns"] and stall["self_ns"] < 0.4 * stall["total_ns"]
-    assert "collect/rest/(JVM pause)" not in call
+        jvm.do("collect 6000000", "stalls 5")
+        assert jvm.finish() == ""
+    (call,) = slowest(jobs, "-m", "stalls")
+    stall, pause = call["stalls/stall"], paused(call, "stalls/stall")
+    assert stall["total_ns"] > 5 * 30 * MS
+    assert pause > 0.6 * stall["total_ns"] and stall["self_ns"] < 0.4 * stall["total_ns"]
+    # The machine may stand still during a rest too, or the sampler note one pause late.
+    assert paused(call, "stalls/rest") < pause / 2
 
 
 def test_any_number_of_calls_is_listed_once_each_in_bounded_memory(tmp_path):

@@ -19,7 +19,7 @@ from recordings import (
     RIGHT,
     WALL,
 )
-from recordings import overflowing, record, requests, within
+from recordings import overflowing, record, requests, sampled_requests, within
 
 
 def by_path(rows):
@@ -48,8 +48,9 @@ def assert_adds_up(paths):
         assert row["total_ns"] == row["self_ns"] + row["paused_ns"] + callees, path
 
 
-def test_the_tree_has_every_path_with_its_calls_and_times():
-    run = requests()
+@pytest.mark.parametrize("recording", [requests, sampled_requests])
+def test_the_tree_has_every_path_with_its_calls_and_times(recording):
+    run = recording()
     paths = tree(run)
     assert calls(paths) == {
         (REPEAT,): 1,
@@ -143,7 +144,7 @@ def test_the_events_that_remain_keep_their_callers():
     paths = tree(overflowing(), "--method", "pause", "--from", "0")
     assert set(paths) == {(PAUSE,), (PAUSE, REPEAT), (PAUSE, REPEAT, LINE), (PAUSE, FETCH)}
     assert_adds_up(paths)
-    assert "events remain for" in overflowing().prftrace("slow", "-n", "1").stdout
+    assert "events remain for" in overflowing().prftrace("slow", "-m", "pause").stdout
 
 
 def test_calls_under_the_threshold_are_not_taken_for_self_time():

@@ -211,7 +211,7 @@ def test_cpu_time_that_the_jvm_does_not_give_is_not_zero(show):
     jdk = harness.all_jdks()[-1]
     if jdk.version < 21:
         pytest.skip("needs virtual threads")
-    page = show(record("virtual", cpu="true", sample="off", jdk=jdk), "--method", "fetch")
+    page = show(record("virtual", cpu="true", jdk=jdk), "--method", "fetch")
     find(page, "#flame .chart").send_keys(Keys.DOWN)
     assert "CPU not recorded" in details(page, "flame")[1] and rows(page, "methods")[0]["CPU"] == "–"
     find(page, "#flame option[value=cpu]").click()

@@ -61,6 +61,7 @@ WORKLOADS = {
         '100 {"@class":"w.Main$Cash","cents":42}\n',
         {"com.fasterxml.jackson.databind.ObjectMapper.readValue(java.lang.String,java.lang.Class)": (303, 3)},
         ("io",),
+        ("-Dprf.adaptive=true",),  # So many calls may get the method muted.
     ),
     "netty": Workload(
         ("io.netty:netty-codec-http:4.1.124.Final",),

@@ -4,11 +4,13 @@ import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import library.Queries;
+import library.Samples;
 
 /** The path says what to do, and the parameter n how much of it. */
 @WebServlet("/")
@@ -54,10 +56,15 @@ public final class Stall extends HttpServlet {
         CompletableFuture.allOf(tasks).join();
     }
 
+    /** Also lasts for some samples, since the sampler backs off on a busy machine. */
     private static void nap(int millis) {
         try {
+            long goal = Samples.taken() + 24;
             Thread.sleep(millis);
-        } catch (InterruptedException unexpected) {
+            for (int polls = 0; polls < 1000 && Samples.taken() < goal; polls++) {
+                Thread.sleep(50);
+            }
+        } catch (InterruptedException | IOException unexpected) {
             throw new IllegalStateException(unexpected);
         }
     }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
 import java.util.concurrent.Semaphore;
 
 final class Jobs {
@@ -58,10 +57,8 @@ final class Jobs {
     static void listen(int millis) throws IOException {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
              Socket client = new Socket(server.getInetAddress(), server.getLocalPort())) {
-            client.setSoTimeout(millis);
+            Phase.closeAfter(millis, server.accept());
             client.getInputStream().read();
-        } catch (SocketTimeoutException expected) {
-            // Nobody answers.
         }
     }
 
@@ -77,9 +74,15 @@ final class Jobs {
         for (int i = 0; i < objects; i++) {
             held = new Object[] {held};
         }
+        stall(); // After this pause the sampler loads the collectors' beans, which is slow.
         rest(50);
-        stall();
-        rest(50);
+    }
+
+    static void stalls(int count) {
+        for (int i = 0; i < count; i++) {
+            stall();
+            rest(50);
+        }
     }
 
     static void stall() {

@@ -3,6 +3,7 @@ package s;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Takes commands such as "nap 50" from its input, and answers each with "done". No rule traces it. */
 public final class Main {
@@ -30,6 +31,9 @@ public final class Main {
         case "collect":
             Jobs.collect(amount);
             break;
+        case "stalls":
+            Jobs.stalls(amount);
+            break;
         default:
             for (int i = 0; i < amount; i++) {
                 Jobs.tick();
@@ -38,15 +42,18 @@ public final class Main {
     }
 
     static void spin(int millis) {
-        for (long end = System.nanoTime() + millis * 1_000_000L; System.nanoTime() - end < 0;) {
+        AtomicBoolean isOver = new AtomicBoolean();
+        Phase.closeAfter(millis, () -> isOver.set(true));
+        while (!isOver.get()) {
         }
     }
 
     static void sleep(int millis) {
+        Phase.closeAfter(millis, Thread.currentThread()::interrupt);
         try {
-            Thread.sleep(millis);
-        } catch (InterruptedException unexpected) {
-            throw new IllegalStateException(unexpected);
+            Thread.sleep(Integer.MAX_VALUE);
+        } catch (InterruptedException expected) {
+            // The phase is over.
         }
     }
 }

@@ -4,12 +4,17 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /** Runs the scenario that its first argument names, then prints what it measured. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) throws Exception {
+        if (arguments[0].equals("collections")) {
+            Watch.fillHeap(); // The runtime has not started, and so notes none of these pauses.
+        }
         // Loads the recorder and the clocks, which would otherwise count in the first measurement.
         Work.repeat(0);
         new Watch().stop("warm-up");
@@ -33,10 +38,11 @@ public final class Main {
             break;
         case "muting":
             Work.repeat(600_000); // These use up the calls that are always timed.
+            Mix.settle();
             Mix.outer();
             break;
         case "waits":
-            Mix.waits();
+            waits();
             break;
         case "collections":
             Mix.collections();
@@ -77,6 +83,18 @@ public final class Main {
                 outside.stop("request-outside");
             }
         }
+    }
+
+    /** The worker waits for longer than the loop took, and has the sampler to itself. */
+    private static void waits() throws Exception {
+        long busy = Mix.waits();
+        BlockingQueue<String> jobs = new LinkedBlockingQueue<>();
+        Thread worker = Watch.start("worker", () -> Mix.awaitJob(jobs));
+        while (worker.getState() != Thread.State.WAITING) {
+            Watch.sleep(1);
+        }
+        Watch.closing(() -> jobs.add("done"), new Phase(busy + 100, 20)).call();
+        worker.join();
     }
 
     /** From 20 microseconds to 4 milliseconds, evenly on a logarithmic scale. */

@@ -5,28 +5,35 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import views.store.Store;
 
 /** Traced methods whose time only samples can explain. */
 final class Mix {
-    private static final int RARE_EVERY = 20_000, FAIL_EVERY = 1000;
-
-    private static Object[] survivors;
+    private static final int ROUND = 20_000, FAIL_EVERY = 1000, RARE = -1;
 
     private Mix() {}
 
-    /** Spends time on its own, then in a method that gets muted, and through that in a timed one. */
+    /** Waits for a sample, so that the next one stands for nothing earlier. */
+    static void settle() {
+        for (Phase phase = new Phase(0, 2); phase.lasts();) {
+            Watch.spin(1_000_000);
+        }
+    }
+
+    /**
+     * Spends time on its own, then in a method that gets muted, then through that in a timed one. Mixed
+     * together, their shares of the samples would be a matter of chance.
+     */
     static void outer() {
         Watch own = new Watch();
         for (Phase phase = new Phase(300, 20); phase.lasts();) {
-            Watch.spin(20_000_000);
+            Watch.spin(2_000_000);
         }
         own.stop("own");
         Watch callees = new Watch();
-        for (Phase phase = new Phase(800, 50); phase.lasts();) {
+        for (Phase phase = new Phase(500, 30); phase.lasts();) {
             Watch round = new Watch();
-            for (int i = 1; i <= RARE_EVERY; i++) {
+            for (int i = 1; i <= ROUND; i++) {
                 try {
                     hot(i);
                 } catch (IllegalStateException expected) {
@@ -35,12 +42,17 @@ final class Mix {
             }
             round.stop("round");
         }
+        for (Phase phase = new Phase(300, 20); phase.lasts();) {
+            Watch rare = new Watch();
+            hot(RARE);
+            rare.stop("rare");
+        }
         callees.stop("hot");
     }
 
     static void hot(int number) {
         Watch.work(number);
-        if (number % RARE_EVERY == 0) {
+        if (number == RARE) {
             rare();
         }
         if (number % FAIL_EVERY == 0) {
@@ -49,25 +61,24 @@ final class Mix {
     }
 
     static void rare() {
-        Watch.spin(20_000_000);
+        Watch.spin(5_000_000);
     }
 
-    /** A worker waits for a job for longer than anything else takes. */
-    static void waits() throws Exception {
-        BlockingQueue<String> jobs = new LinkedBlockingQueue<>();
-        Thread worker = Watch.start("worker", () -> awaitJob(jobs));
+    /** Gives for how many milliseconds it was busy. */
+    static long waits() throws Exception {
         for (Phase phase = new Phase(300, 20); phase.lasts();) {
-            Store.fetch(100);
+            Store.fetch(10);
         }
+        long start = System.nanoTime();
         busy();
+        long milliseconds = (System.nanoTime() - start) / 1_000_000;
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
              Socket client = new Socket(server.getInetAddress(), server.getLocalPort());
              Socket peer = server.accept()) {
             Watch.start("peer", Watch.closing(peer, new Phase(300, 20)));
             receive(client);
         }
-        jobs.add("done");
-        worker.join();
+        return milliseconds;
     }
 
     static String awaitJob(BlockingQueue<String> jobs) throws InterruptedException {
@@ -76,7 +87,7 @@ final class Mix {
 
     static void busy() {
         for (Phase phase = new Phase(300, 20); phase.lasts();) {
-            Watch.spin(20_000_000);
+            Watch.spin(2_000_000);
         }
     }
 
@@ -85,10 +96,6 @@ final class Mix {
     }
 
     static void collections() {
-        survivors = new Object[2_000_000];
-        for (int i = 0; i < survivors.length; i++) {
-            survivors[i] = new int[1];
-        }
         for (Phase phase = Phase.ofPauses(400); phase.lasts();) {
             collect();
         }

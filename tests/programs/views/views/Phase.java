@@ -5,11 +5,12 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 
 /**
- * Lasts for some time and some samples, since the sampler backs off on a busy machine. It is never traced.
+ * Lasts for some time and some samples, since the sampler backs off on a busy machine. It ends just after a
+ * sample, as the next one stands for all the time since. It is never traced.
  */
 final class Phase {
     private static final int SAMPLES_OFFSET = 104, PAUSED_OFFSET = 120;
-    private static final int MOST_POLLS = 1000, POLL_MILLISECONDS = 30;
+    private static final int MOST_POLLS = 15_000, POLL_MILLISECONDS = 2;
     private static final File TRACE = new File(new File("prf-trace").listFiles()[0], "trace.prf");
 
     private volatile boolean isOver;
@@ -23,6 +24,7 @@ final class Phase {
         Watch.start("phase", () -> {
             long goal = headerWord(offset) + growth;
             Watch.sleep(milliseconds);
+            goal = Math.max(goal, headerWord(offset) + 1);
             for (int polls = 0; polls < MOST_POLLS && headerWord(offset) < goal; polls++) {
                 Watch.sleep(POLL_MILLISECONDS);
             }

@@ -11,6 +11,7 @@ public final class Watch {
     private static final StringBuffer READINGS = new StringBuffer();
 
     private static int sink;
+    private static Object[] survivors;
 
     private final long cpu = THREADS.getCurrentThreadCpuTime();
     private final long wall = System.nanoTime();
@@ -34,13 +35,23 @@ public final class Watch {
         }
     }
 
-    /** About a microsecond. A sample can stop a thread in this loop, as the JIT cannot count its rounds. */
+    /**
+     * Well under a microsecond. A sample can stop a thread in this loop, as the JIT cannot count its rounds.
+     */
     static void work(int seed) {
         int random = seed;
         do {
             random = random * 1664525 + 1013904223;
-        } while (random >>> 22 != 0);
+        } while (random >>> 24 != 0);
         sink = random;
+    }
+
+    /** Makes each later collection take a while. */
+    static void fillHeap() {
+        survivors = new Object[2_000_000];
+        for (int i = 0; i < survivors.length; i++) {
+            survivors[i] = new int[1];
+        }
     }
 
     static Thread start(String name, Callable<?> task) {
@@ -52,7 +63,7 @@ public final class Watch {
     static Callable<?> closing(AutoCloseable resource, Phase after) {
         return () -> {
             while (after.lasts()) {
-                sleep(20);
+                sleep(2);
             }
             resource.close();
             return null;
