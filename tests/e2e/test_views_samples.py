@@ -40,9 +40,10 @@ def hot_calls(run):
 
 
 def reading(run, name):
-    """Samples are few on a busy machine, and stand for no pause."""
-    wall = sum(each[WALL] for each in run.readings[name])
-    return pytest.approx(wall, abs=0.3 * wall + run.json("report")["overhead"]["paused_ns"])
+    """Samples are few on a busy machine, and stand for no pause. One that meets the loop around hot() moves
+    the same time from "hot" to "own", so both have one margin."""
+    wall, hot = (run.readings[each][0][WALL] for each in (name, "hot"))
+    return pytest.approx(wall, abs=0.3 * hot + run.json("report")["overhead"]["paused_ns"])
 
 
 def test_a_muted_method_has_sampled_times_and_lower_bounds_but_no_latencies():

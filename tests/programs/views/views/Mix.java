@@ -26,7 +26,7 @@ final class Mix {
      */
     static void outer() {
         Watch own = new Watch();
-        for (Phase phase = new Phase(300, 20); phase.lasts();) {
+        for (Phase phase = new Phase(600, 40); phase.lasts();) {
             Watch.spin(2_000_000);
         }
         own.stop("own");
@@ -86,9 +86,7 @@ final class Mix {
     }
 
     static void busy() {
-        for (Phase phase = new Phase(300, 20); phase.lasts();) {
-            Watch.spin(2_000_000);
-        }
+        Watch.spin(new Phase(300, 20));
     }
 
     static int receive(Socket socket) throws IOException {

@@ -29,6 +29,13 @@ public final class Watch {
         }
     }
 
+    /** A short spin is over by the time its thread has a core again, so its caller would get the sample. */
+    static void spin(Phase phase) {
+        while (phase.lasts()) {
+            continue;
+        }
+    }
+
     static void spin(long nanoseconds) {
         for (long start = System.nanoTime(); System.nanoTime() - start < nanoseconds;) {
             continue;
@@ -42,7 +49,7 @@ public final class Watch {
         int random = seed;
         do {
             random = random * 1664525 + 1013904223;
-        } while (random >>> 24 != 0);
+        } while (random >>> 23 != 0);
         sink = random;
     }
 
