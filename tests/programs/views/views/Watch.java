@@ -11,6 +11,7 @@ public final class Watch {
     private static final StringBuffer READINGS = new StringBuffer();
 
     private static int sink;
+    private static Object[] survivors;
 
     private final long cpu = THREADS.getCurrentThreadCpuTime();
     private final long wall = System.nanoTime();
@@ -28,19 +29,36 @@ public final class Watch {
         }
     }
 
+    /** A short spin is over by the time its thread has a core again, so its caller would get the sample. */
+    static void spin(Phase phase) {
+        while (phase.lasts()) {
+            continue;
+        }
+    }
+
     static void spin(long nanoseconds) {
         for (long start = System.nanoTime(); System.nanoTime() - start < nanoseconds;) {
             continue;
         }
     }
 
-    /** About a microsecond. A sample can stop a thread in this loop, as the JIT cannot count its rounds. */
+    /**
+     * Well under a microsecond. A sample can stop a thread in this loop, as the JIT cannot count its rounds.
+     */
     static void work(int seed) {
         int random = seed;
         do {
             random = random * 1664525 + 1013904223;
-        } while (random >>> 22 != 0);
+        } while (random >>> 23 != 0);
         sink = random;
+    }
+
+    /** Makes each later collection take a while. */
+    static void fillHeap() {
+        survivors = new Object[2_000_000];
+        for (int i = 0; i < survivors.length; i++) {
+            survivors[i] = new int[1];
+        }
     }
 
     static Thread start(String name, Callable<?> task) {
@@ -52,7 +70,7 @@ public final class Watch {
     static Callable<?> closing(AutoCloseable resource, Phase after) {
         return () -> {
             while (after.lasts()) {
-                sleep(20);
+                sleep(2);
             }
             resource.close();
             return null;
