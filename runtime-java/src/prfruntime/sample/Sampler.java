@@ -43,7 +43,7 @@ public final class Sampler implements Watcher.Observer {
     private final SampleLog log;
     private final StackTree stacks;
     /** It looks for pauses at every interval, but takes a round of samples only when it can afford one. */
-    private long last, lastEnd, due, lastRound, nextRound;
+    private long last, lastEnd, due, lastRound, lastQuietRound, nextRound;
     /** How much of the time since the last round was a pause. */
     private long paused;
     private int activeThreads;
@@ -93,7 +93,7 @@ public final class Sampler implements Watcher.Observer {
     public long begin() {
         pauses.begin();
         paused = 0;
-        last = lastEnd = lastRound = nextRound = System.nanoTime();
+        last = lastEnd = lastRound = lastQuietRound = nextRound = System.nanoTime();
         return due = last + nextRandom((int)(interval >> 10)) * 1024L;
     }
 
@@ -150,14 +150,14 @@ public final class Sampler implements Watcher.Observer {
                  unpaused * group.standsFor, running);
             pick(picks, group.waiting, affordable - picks.size(), elapsed * group.standsFor, 1);
             int most = group == traced ? affordable - picks.size() : 1;
-            if (group.quiet.size() >= quietRounds) {
+            if (group.quiet.size() >= ROUNDS_A_QUIET_SAMPLE) {
                 pick(picks, group.quiet, Math.min(most, group.quiet.size() / quietRounds),
                      elapsed * group.standsFor, 1);
             } else if (rounds % quietRounds == 0) {
-                pick(picks, group.quiet, most, elapsed * group.standsFor * quietRounds, 1);
+                pick(picks, group.quiet, most, (now - lastQuietRound) * group.standsFor, 1);
             }
         }
-        rounds++;
+        lastQuietRound = rounds++ % quietRounds == 0 ? now : lastQuietRound;
         if (picks.isEmpty()) {
             return;
         }
