@@ -41,7 +41,7 @@ WORKLOADS = {
         "Lucene, 64 threads", "org.apache.lucene:lucene-core:8.11.4", "Search", 2, has_many_threads=True
     ),
     "freemarker": Workload(
-        "FreeMarker, 32 threads", "org.freemarker:freemarker:2.3.34", "Render", 10, has_many_threads=True
+        "FreeMarker, 32 threads", "org.freemarker:freemarker:2.3.34", "Render", 6, has_many_threads=True
     ),
 }
 

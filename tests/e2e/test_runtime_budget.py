@@ -122,6 +122,23 @@ def test_the_jit_removes_a_probe_whose_gate_is_closed(app, setting):
     assert "enterAt" not in last and "CallOperations" not in last
 
 
+def test_c2_inlines_the_probes_of_a_method_that_has_no_profile(app):
+    """A busy JIT compiles many methods before it has counted the calls in them."""
+    if app.jdk.version > 8:
+        pytest.skip("later JDKs have no flag that compiles without a profile")
+    log = "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining", *COMPILER_LOG
+    unprofiled = (
+        "-XX:-TieredCompilation",
+        "-XX:-ProfileInterpreter",
+        "-XX:CompileCommand=dontinline,*::descend",
+    )
+    output = app.run(*log, *unprofiled, "Script", "descents 100000").stdout
+
+    compilations = re.split(r"^ *\d+ +\d+ ", output, flags=re.MULTILINE)
+    first = next(each for each in compilations if "Work::descend" in each.split("\n")[0])
+    assert re.search(r"::pass .* inline", first) and re.search(r"::exit .* inline", first)
+
+
 def test_muting_keeps_the_code_from_c1(app):
     output = app.run(*COMPILER_LOG, "-XX:TieredStopAtLevel=1", "Script", "descents 3000000").stdout
 

@@ -91,7 +91,6 @@ Test(classfile, decoding_and_encoding_gives_the_same_bytes) {
 
 /* javac emits no nop, so every one that is found again was inserted here. */
 static void add_and_remove_nops(Sample *sample) {
-    enum { OP_NOP = 0 };
     Code code;
     VEC_EACH(Member, method, &sample->file.methods) {
         if (!decode(sample, &code, method)) {

@@ -106,7 +106,10 @@ final class ClassFile {
             if (attributes.contains("ConstantValue")) {
                 continue;
             }
-            code = annotation == null ? code : Inlining.shape(code, annotation);
+            if (annotation != null) {
+                code = Inlining.shape(code, annotation);
+                head[HEAD - 1] = Inlining.needsJsr(annotation) ? Inlining.VERSION_WITH_JSR : head[HEAD - 1];
+            }
             ByteBuffer start = ByteBuffer.allocate(code == null ? 8 : 10);
             start.putChar(access).putChar(name).putChar(descriptor);
             Member member = new Member();

@@ -14,13 +14,13 @@ import prfruntime.contract.GateState;
  */
 final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
     static final MethodHandle CLOSED = newTarget();
-    private static final MethodHandle COUNTING = newTarget();
+    static final MethodHandle COUNTING = newTarget();
     private static final MethodHandle OPEN = newTarget();
 
     /** The runtime's object for the method. Until the first call it is this gate. */
-    private Object site = this;
+    Object site = this;
     Runnable counter;
-    private int placeOnHeap;
+    int placeOnHeap;
 
     Gate() {
         super(OPEN);
@@ -38,28 +38,6 @@ final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
 
     private static Object target() {
         return null;
-    }
-
-    /**
-     * A counted call has the gate for its token, a constant by which its exit can be removed too. Counting is
-     * no method of its own, which HotSpot would take for seldom called; see {@code HeapCounters}.
-     */
-    Object pass(String probe) {
-        if (getTarget() != COUNTING) {
-            return Prf.enterAt(site, probe);
-        }
-        Thread thread = Thread.currentThread();
-        Class<?> type = thread.getClass();
-        if (type == Thread.class || type == Prf.threadClasses[0] || type == Prf.threadClasses[1]) {
-            long id = thread.getId();
-            long[] counters = Prf.counters[(int)id & (GateState.COUNTING_THREADS - 1)];
-            if (counters[0] == id && placeOnHeap < counters.length) {
-                counters[placeOnHeap]++;
-                return this;
-            }
-        }
-        counter.run();
-        return this;
     }
 
     /**

@@ -12,7 +12,7 @@ import java.util.function.ObjIntConsumer;
 import prfruntime.contract.GateState;
 import prfruntime.contract.Part;
 import prfruntime.util.Headroom;
-import prfruntime.util.InlinedIfHot;
+import prfruntime.util.InlinedOnlyByC2;
 import prfruntime.util.Notices;
 
 /**
@@ -51,8 +51,8 @@ public final class Prf {
     private static long missedCalls;
 
     // A counting gate uses these two.
-    static long[][] counters;
-    static Class<?>[] threadClasses;
+    private static long[][] counters;
+    private static Class<?>[] threadClasses;
     private static boolean hasGates;
 
     private Prf() {}
@@ -73,15 +73,34 @@ public final class Prf {
     }
 
     /** Begins a call as {@link #enter} does, unless its gate is closed. {@code gate} may be null. */
-    @InlinedIfHot
+    @InlinedOnlyByC2
     public static Object pass(Object gate, String probe) {
-        if (gate == null) {
-            return enter(probe);
-        }
-        return ((Gate)gate).getTarget() == Gate.CLOSED ? null : ((Gate)gate).pass(probe);
+        return gate != null && ((Gate)gate).getTarget() == Gate.CLOSED ? null : admit((Gate)gate, probe);
     }
 
-    static Object enterAt(Object site, String probe) {
+    /**
+     * A counted call has the gate for its token, a constant by which its exit can be removed too. Counting is
+     * no method of its own, which HotSpot would take for seldom called; see {@code HeapCounters}.
+     */
+    private static Object admit(Gate gate, String probe) {
+        if (gate == null || gate.getTarget() != Gate.COUNTING) {
+            return enterAt(gate == null ? null : gate.site, probe);
+        }
+        Thread thread = Thread.currentThread();
+        Class<?> type = thread.getClass();
+        if (type == Thread.class || type == threadClasses[0] || type == threadClasses[1]) {
+            long id = thread.getId();
+            long[] ofThread = counters[(int)id & (GateState.COUNTING_THREADS - 1)];
+            if (ofThread[0] == id && gate.placeOnHeap < ofThread.length) {
+                ofThread[gate.placeOnHeap]++;
+                return gate;
+            }
+        }
+        gate.counter.run();
+        return gate;
+    }
+
+    private static Object enterAt(Object site, String probe) {
         BiFunction<Object, String, Object> bound = enter;
         return bound != null ? bound.apply(site, probe) : enterFirst(site, probe);
     }
@@ -116,7 +135,7 @@ public final class Prf {
     }
 
     /** Ends a call normally. The low 16 bits of {@code line} are the return's line, or 0 if unknown. */
-    @InlinedIfHot
+    @InlinedOnlyByC2
     public static void exit(Object call, int line) {
         if (call != null && !(call instanceof CallSite)) {
             exit.accept(call, line);
@@ -124,7 +143,7 @@ public final class Prf {
     }
 
     /** Ends a call with an exception. */
-    @InlinedIfHot
+    @InlinedOnlyByC2
     public static void fail(Throwable thrown, Object call) {
         if (call != null) {
             fail.accept(call instanceof CallSite ? ((Gate)call).counter : call, thrown);
