@@ -51,7 +51,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--cases", type=list_of(cases), help=",".join(cases))
     add("--turns", type=positive, default=11, help="warm: the turns of each JVM (%(default)s)")
     add("--jvms", type=positive, default=2, help="warm: the JVMs for each case (%(default)s)")
-    add("--warm-up", type=positive, default=20, help="warm: the most seconds for a JVM (%(default)s)")
+    add("--warm-up", type=positive, default=80, help="warm: the most seconds for a JVM (%(default)s)")
     add("--repeats", type=positive, default=5, help="cold: the runs of each case (%(default)s)")
     add(
         "--rounds", type=positive, help="cold and accuracy: the rounds of a run, instead of the program's own"

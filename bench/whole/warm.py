@@ -38,6 +38,7 @@ TURN_SECONDS = 0.15
 FEWEST_TURNS = 2
 SECONDS_ALLOWED_A_TURN = 0.6
 QUIET_SECONDS = 1.5
+QUIET_PART = 0.15
 QUIET_JIT_SHARE = 0.15
 
 
@@ -93,7 +94,9 @@ class Jvm:
 
 def is_quiet(rounds: list[Round]) -> bool:
     last = rounds[-1]
-    earlier = next((each for each in reversed(rounds) if last.ended - each.ended >= QUIET_SECONDS), None)
+    # A large program's JIT has lulls, in which its code is still being profiled.
+    quiet = max(QUIET_SECONDS, QUIET_PART * (last.ended - rounds[0].ended))
+    earlier = next((each for each in reversed(rounds) if last.ended - each.ended >= quiet), None)
     if earlier is None:
         return False
     return last.jit_seconds - earlier.jit_seconds < QUIET_JIT_SHARE * (last.ended - earlier.ended)

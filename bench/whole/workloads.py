@@ -43,6 +43,14 @@ WORKLOADS = {
     "freemarker": Workload(
         "FreeMarker, 32 threads", "org.freemarker:freemarker:2.3.34", "Render", 6, has_many_threads=True
     ),
+    "javaparser": Workload(
+        "JavaParser",
+        "com.github.javaparser:javaparser-core:3.26.4",
+        "Reprint",
+        10,
+        folder="org/apache/commons/lang3/time",
+    ),
+    "jsoup": Workload("jsoup, 32 threads", "org.jsoup:jsoup:1.18.3", "Scrape", 4, has_many_threads=True),
 }
 
 
