@@ -26,7 +26,7 @@ static bool has_unmuted(const MethodList *sorted, const char *name) {
         at--;
     }
     for (bool muted = false; at && at < end && by_name(at, &wanted) == 0; at++) {
-        muted |= (*at)->muted;
+        muted |= (*at)->too_hot;
         if (at + 1 == end || by_name_and_result(at, at + 1) != 0) {
             if (!muted) {
                 return true;
@@ -86,7 +86,7 @@ void tune_write(View *view, FILE *stream) {
     const Method *last = NULL;
     size_t left_out = 0;
     VEC_EACH(const Method *, method, &sorted) {
-        if (!(*method)->muted || (last && by_name(&last, method) == 0)) {
+        if (!(*method)->too_hot || (last && by_name(&last, method) == 0)) {
             continue;
         }
         last = *method;

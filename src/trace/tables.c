@@ -95,8 +95,8 @@ static bool read_page(Method *method, Cursor *record) {
 }
 
 static void read_muting(Method *method, Cursor *record) {
-    cursor_le64(record); /* when it was muted */
-    method->muted = true;
+    method->too_hot = true;
+    method->muted |= cursor_le64(record) != 0;
     method->uncounted |= cursor_le64(record) != 0;
 }
 

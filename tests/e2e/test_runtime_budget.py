@@ -50,6 +50,14 @@ def test_a_long_method_is_not_muted_while_its_first_recursion_goes_on(tmp_path):
     assert {name[:4] for name in muted(app)} == {"tiny"} and app.rows()["walk"]["calls"] == 2047
 
 
+def test_a_method_that_is_hot_only_at_the_start_stays_exact_and_is_tuned_away(app):
+    app.run("Script", "branches 100000", "descents 2000000")
+
+    assert muted(app) == {"descend"} and app.counts()["leaf"] == (200_000, 0)
+    assert app.rows()["leaf"]["p50_ns"] is not None
+    assert "!app.Work.leaf(int)\n" in app.trace("tune").stdout
+
+
 def test_a_tiny_method_stays_timed_while_it_costs_little(app):
     # Even a cold probe costs less than 2% of 200 microseconds.
     app.run("Script", "descents 2000000", "leaves 3000 200")
