@@ -53,7 +53,7 @@ public final class Sampler implements Watcher.Observer {
     private long cost = 100_000;
     /** A moving average of how many of the threads that seem to run are computing in traced calls. */
     private double computingShare = 1;
-    private boolean isDenied;
+    private boolean wasSlow, isDenied;
 
     /** A thread that is to be sampled, and the time that its sample stands for. */
     private static final class Pick {
@@ -142,7 +142,9 @@ public final class Sampler implements Watcher.Observer {
         long start = System.nanoTime();
         int affordable = (int)Math.min(interval / ONE_PART_IN / cost, Census.MOST_THREADS);
         double running = Math.min(1, cores / (activeThreads * computingShare + 1e-9));
-        boolean isCrowd = running * CROWD_A_CORE < 1 && census.suitsOneStop(traced, activeThreads);
+        // Threads that contend for a monitor do not compute, but delay a stop as much.
+        double crowdRunning = wasSlow ? cores / (activeThreads + 1e-9) : running;
+        boolean isCrowd = crowdRunning * CROWD_A_CORE < 1 && census.suitsOneStop(traced, activeThreads);
         int quietRounds = activeThreads > 0 ? ROUNDS_A_QUIET_SAMPLE : 1;
         List<Pick> picks = new ArrayList<>();
         for (Group group : new Group[] {traced, others}) {
@@ -164,9 +166,10 @@ public final class Sampler implements Watcher.Observer {
         take(picks, isCrowd);
         recorder.watcher.computingThreads = (int)(activeThreads * computingShare);
         long spent = System.nanoTime() - start;
+        wasSlow = spent > STALL_NANOS;
         add(TraceFile.SAMPLES, picks.size());
         add(TraceFile.SAMPLING_TIME, spent);
-        long gap = charge(spent, picks.size(), isCrowd ? running : 0) * ONE_PART_IN;
+        long gap = charge(spent, picks.size(), isCrowd ? crowdRunning : 0) * ONE_PART_IN;
         nextRound = now + (gap > interval ? Math.min(gap, LONGEST_BACK_OFF_NANOS) - interval / 2 : 0);
     }
 
@@ -179,7 +182,7 @@ public final class Sampler implements Watcher.Observer {
             return (long)(spent * Math.max(crowdRunning * CROWD_A_CORE, LEAST_CHARGED_SHARE));
         }
         cost = Math.max(Math.min(spent / samples, cost + cost / 4), 1000);
-        long stopped = !STOPS_ALL_THREADS ? 0 : spent / samples > STALL_NANOS ? spent / 2 : spent / 4;
+        long stopped = !STOPS_ALL_THREADS ? 0 : spent / samples > STALL_NANOS ? spent / 2 : spent / 16;
         return Math.max(samples * cost, stopped);
     }
 
