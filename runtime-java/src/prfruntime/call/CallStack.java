@@ -111,6 +111,7 @@ abstract class CallStack extends EventWriter {
     }
 
     /** Begins a timed call, and returns the state that this adds. */
+    @OutOfLine
     private int writeEntry(Frame frame, Slot slot, long control, Request request) {
         int state = 0;
         if (request != null) {

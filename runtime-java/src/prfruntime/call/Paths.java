@@ -42,6 +42,7 @@ final class Paths {
     }
 
     /** Sets the path of a call that begins. {@code since} is when recording it began, or 0 for now. */
+    @OutOfLine
     void enter(Lane lane, Frame frame, Slot slot, long since) {
         int caller = lane.frames[lane.depth].path;
         if (frame.follow(lane.knownEdge(caller, slot.probe), 0)) {
@@ -77,6 +78,7 @@ final class Paths {
     }
 
     /** Counts the lane's innermost call, which ends. Gives its tally's calls, or 0 if it has none. */
+    @OutOfLine
     long count(Lane lane, Frame frame, long self) {
         if (frame.tally != 0) {
             return tally(frame.tally, self);

@@ -3,6 +3,7 @@ package prfruntime.call;
 import prfruntime.file.Key;
 import prfruntime.file.Row;
 import prfruntime.util.Headroom;
+import prfruntime.util.OutOfLine;
 
 /** What one lane knows about one method. It is small, as 100,000 waiting threads have some each. */
 final class Slot {
@@ -33,6 +34,7 @@ final class Slot {
     }
 
     /** Counts a timed call that is ending. */
+    @OutOfLine
     void add(Frame frame, long duration, long self) {
         Lane lane = frame.lane;
         if (sharedCalls < BUSY_CALLS && ++sharedCalls == BUSY_CALLS) {

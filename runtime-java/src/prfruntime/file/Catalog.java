@@ -140,6 +140,7 @@ public final class Catalog {
     }
 
     /** The index of a new record of zeros for such a key, or 0. */
+    @OutOfLine
     public int addRecord(int kind, int length, int key) {
         synchronized (TraceFile.LOCK) {
             return promise(8 * length, 8) ? shared.add(kind, length, key) : 0;

@@ -13,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.zip.CRC32;
+import prfruntime.util.OutOfLine;
 import prfruntime.util.Warning;
 
 /**
@@ -198,6 +199,7 @@ public final class TraceFile {
     }
 
     /** Writes as much of the text as fits, in modified UTF-8, and returns the number of bytes. */
+    @OutOfLine
     public int putText(int offset, String text, int room) {
         int size = 0;
         for (int i = 0; i < text.length(); i++) {
