@@ -54,10 +54,22 @@ final class ClassFile {
         lineage = take(8 + 2 * in.getChar(in.position() + 6));
         members.add(readMembers());
         members.add(readMembers());
+        boolean hasFrames = head[HEAD - 1] != Inlining.VERSION_WITH_JSR;
+        if (!hasFrames) {
+            members.get(1).forEach(ClassFile::dropFrames);
+        }
         for (int i = 0; i < constants.size(); i++) {
             Constant constant = constants.get(i);
-            constant.text =
-                usedTexts.contains(i) || constant.text.equals("StackMapTable") ? constant.text : "";
+            boolean isUsed = usedTexts.contains(i) || (hasFrames && constant.text.equals("StackMapTable"));
+            constant.text = isUsed ? constant.text : "";
+        }
+    }
+
+    /** The JVM ignores frames in so old a class, but ASM refuses to write them, and with it many tools. */
+    private static void dropFrames(Member method) {
+        if (method.tables.length > 0) {
+            int handlersEnd = 2 + 8 * ByteBuffer.wrap(method.tables).getChar();
+            method.tables = ByteBuffer.allocate(handlersEnd + 2).put(method.tables, 0, handlersEnd).array();
         }
     }
 
