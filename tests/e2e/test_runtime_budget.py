@@ -58,6 +58,12 @@ def test_a_method_that_is_hot_only_at_the_start_stays_exact_and_is_tuned_away(ap
     assert "!app.Work.leaf(int)\n" in app.trace("tune").stdout
 
 
+def test_a_method_that_is_hot_at_the_start_and_then_takes_long_stays_timed(app):
+    app.run("Script", "spins 4000 0", "spins 700 1000", "descents 2000000", "spins 10 0")
+
+    assert app.rows()["spin"]["calls"] == 4710 and "spin" not in app.trace("tune").stdout
+
+
 def test_a_tiny_method_stays_timed_while_it_costs_little(app):
     # Even a cold probe costs less than 2% of 200 microseconds.
     app.run("Script", "descents 2000000", "leaves 3000 200")

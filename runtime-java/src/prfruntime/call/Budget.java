@@ -71,6 +71,10 @@ final class Budget {
         }
         int crowding = crowding(account, now);
         boolean isOutermost = lane.depth == 0;
+        long longMean = longTime(cost, crowding) / (isOutermost ? OUTERMOST_WORTH : 1);
+        if (site.isSpared && slot.meanTime(lane.openTimeOf(slot, now)) >= longMean) {
+            site.isSpared = false;
+        }
         long traced = isOutermost ? lane.spent : lane.frames[1].mark + now - lane.frames[1].start;
         // The time between outermost calls is not traced, but shows how seldom they come.
         long window = isOutermost ? elapsed : traced - slot.tracedAtReview;
@@ -88,8 +92,7 @@ final class Budget {
         account.reviewedAt = traced;
         account.debt = Math.max(Math.min(debt, MOST_DEBT_NANOS), -MOST_CREDIT_NANOS);
         if (window < account.debt * DEBT_MULTIPLE * crowding &&
-            slot.meanTime(lane.openTimeOf(slot, now)) * (isOutermost ? OUTERMOST_WORTH : 1) <
-                longTime(cost, crowding)) {
+            slot.meanTime(lane.openTimeOf(slot, now)) < longMean) {
             site.isSpared = isFree;
             if (!isFree) {
                 Headroom.require();
