@@ -170,6 +170,9 @@ public final class Site {
         if (wanted == GateState.COUNTING && counter.placeOnHeap == 0) {
             counter.placeOnHeap = recorder.heapCounters.add(key.id);
         }
+        if (wanted != GateState.OPEN) { // It may have changed since the closing call looked.
+            noteUntimedCalls(wanted == GateState.COUNTING);
+        }
         setGates(wanted);
     }
 

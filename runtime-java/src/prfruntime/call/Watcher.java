@@ -98,6 +98,9 @@ public final class Watcher implements Runnable {
         } catch (VirtualMachineError exhausted) {
             isStarting = false;
             settledControl = CallStack.DISABLED;
+            if (watching == null) {
+                reportEnd();
+            }
         } catch (RuntimeException refused) {
             isRefused = true;
             reportEnd();

@@ -182,7 +182,7 @@ public final class Sampler implements Watcher.Observer {
             return (long)(spent * Math.max(crowdRunning * CROWD_A_CORE, LEAST_CHARGED_SHARE));
         }
         cost = Math.max(Math.min(spent / samples, cost + cost / 4), 1000);
-        long stopped = !STOPS_ALL_THREADS ? 0 : spent / samples > STALL_NANOS ? spent / 2 : spent / 16;
+        long stopped = !STOPS_ALL_THREADS ? 0 : spent / samples > STALL_NANOS ? spent / 2 : spent / 4;
         return Math.max(samples * cost, stopped);
     }
 
