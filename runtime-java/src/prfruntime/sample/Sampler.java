@@ -51,6 +51,8 @@ public final class Sampler implements Watcher.Observer {
     private long random = System.nanoTime();
     /** What a sample takes. It follows the cheap ones, since the others mostly waited for a core. */
     private long cost = 100_000;
+    /** What it may yet spend beyond its share. A short run has few samples, and cold ones cost the most. */
+    private long credit = 200_000_000;
     /** A moving average of how many of the threads that seem to run are computing in traced calls. */
     private double computingShare = 1;
     private boolean wasSlow, isDenied;
@@ -169,7 +171,10 @@ public final class Sampler implements Watcher.Observer {
         wasSlow = spent > STALL_NANOS;
         add(TraceFile.SAMPLES, picks.size());
         add(TraceFile.SAMPLING_TIME, spent);
-        long gap = charge(spent, picks.size(), isCrowd ? crowdRunning : 0) * ONE_PART_IN;
+        long charge = charge(spent, picks.size(), isCrowd ? crowdRunning : 0);
+        long forgiven = wasSlow ? 0 : Math.min(credit, Math.max(charge - interval / ONE_PART_IN, 0));
+        credit -= forgiven;
+        long gap = (charge - forgiven) * ONE_PART_IN;
         nextRound = now + (gap > interval ? Math.min(gap, LONGEST_BACK_OFF_NANOS) - interval / 2 : 0);
     }
 
