@@ -39,9 +39,9 @@ class WrittenTrace:
             node = self.nodes.setdefault((kind, node, name), len(self.nodes) + 2)
         return node
 
-    def calls(self, path, calls, self_time, rest=(0, 0), paused=0, first_cost=0):
+    def calls(self, path, calls, self_time, rest=(0, 0), paused=0, delay=0):
         """Adds to the path and to the rows of its methods."""
-        self.paths[self.node(PATH, path)] = [calls, self_time, 0, 0, 0, *rest, paused, first_cost]
+        self.paths[self.node(PATH, path)] = [calls, self_time, 0, 0, 0, *rest, paused, delay]
         *callers, method = path.split()
         for name in {*callers, method}:
             self.record(2, self.key(name), self_time + rest[1], *[0] * 12)

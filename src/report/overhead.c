@@ -24,7 +24,7 @@ Overhead overhead_of(const Trace *trace) {
     Overhead overhead = {.costs = overhead_costs(trace)};
     VEC_EACH(const Path, path, &trace->paths) {
         overhead.timed_calls += path->calls + path->rest_calls;
-        overhead.probes += path->first_cost + path->cpu_calls * overhead.costs.cpu;
+        overhead.probes += path->delay + path->cpu_calls * overhead.costs.cpu;
     }
     overhead.probes += overhead.timed_calls * overhead.costs.call;
     return overhead;

@@ -160,7 +160,7 @@ static void count_call(void *context, const Thread *thread, Call *call) {
 typedef struct {
     uint64_t total, cpu, waiting; /* of its nodes that are under no other of its row */
     Deduction in_row;             /* from those times, and from all its self times */
-    uint64_t deducted;            /* from its total as a method */
+    uint64_t deducted, delay;     /* from its total as a method */
 } Nesting;
 
 static void add_node(Builder *builder, const TimedTree *timed, uint32_t index, Nesting *nesting) {
@@ -169,6 +169,7 @@ static void add_node(Builder *builder, const TimedTree *timed, uint32_t index, N
     nesting->in_row.self += deduction->self;
     nesting->in_row.cpu_self += deduction->cpu_self;
     nesting->deducted += node->repeat ? 0 : deduction->total;
+    nesting->delay += node->repeat ? 0 : deduction->delay;
     if (builder->open[builder->row_of[node->method->index]]++ == 0) {
         nesting->total += node->total;
         nesting->cpu += node->cpu.total;
@@ -188,6 +189,8 @@ static void deduct(Summary *summary, const Nesting *nesting) {
         time_share(nesting->deducted, totals->durations, total) +
         (total ? time_share(time_less(totals->durations, total), nesting->deducted, total) : 0);
     totals->durations = time_less(totals->durations, summary->deducted);
+    summary->deducted -=
+        nesting->delay ? time_share(summary->deducted, nesting->delay, nesting->deducted) : 0;
     totals->max = time_min(totals->max, time_max(totals->max, total) - nesting->deducted);
     totals->total = time_less(totals->total, less->total);
     totals->self = time_less(totals->self, less->self);

@@ -42,7 +42,7 @@ typedef struct {
     const char *name;
     const Method *method; /* the first of a group */
     Totals totals;
-    uint64_t deducted;        /* from the sum of its calls' durations, as the probes' cost */
+    uint64_t deducted;        /* from the sum of its calls' durations, as the cost that they all have */
     uint64_t idle;            /* waiting for work, which its self time leaves out */
     uint64_t charged_waiting; /* as in Node */
     Sampled sampled;

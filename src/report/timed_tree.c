@@ -148,6 +148,11 @@ static void find_paths(const CallTree *tree, uint32_t *node_of) {
     }
 }
 
+/* What befell the calls in a path's rest is recorded with the path. */
+static uint64_t own_share(const Path *path, uint64_t time) {
+    return time_share(time, path->self, path->self + path->rest_self);
+}
+
 static void move_pause(CallTree *tree, uint32_t node, uint64_t time) {
     if (node && time) {
         call_tree_move(tree, node, call_tree_step(tree, node, tree->view->trace->pause), time);
@@ -161,7 +166,7 @@ static void move_pauses(CallTree *tree, const uint32_t *node_of) {
             continue;
         }
         const Path *path = &trace->paths.items[i];
-        uint64_t own = time_share(path->paused, path->self, path->self + path->rest_self);
+        uint64_t own = own_share(path, path->paused);
         move_pause(tree, node_of[i], own);
         move_pause(tree, call_tree_find(tree, node_of[i], trace->rest), path->paused - own);
     }
@@ -185,17 +190,28 @@ static void assign_costs(const CallTree *tree, Deduction *deductions) {
     }
 }
 
-/* A probe runs, but a path's first call may also wait, for a helper thread or for the disk. */
-static void deduct(CallTree *tree, const uint64_t *first_costs, Deduction *deductions) {
+static void assign_delays(const CallTree *tree, const uint32_t *node_of, uint64_t *delays) {
+    const Trace *trace = tree->view->trace;
+    for (size_t i = 0; i < trace->paths.count; i++) {
+        const Path *path = &trace->paths.items[i];
+        uint64_t own = own_share(path, path->delay);
+        uint32_t rest = i && !node_of[i] ? 0 : call_tree_find(tree, node_of[i], trace->rest);
+        delays[node_of[i]] += own;
+        delays[rest] += path->delay - own;
+    }
+}
+
+/* A usual probe runs, but a delayed one may also wait: for a lock, a core, a helper thread or the disk. */
+static void deduct(CallTree *tree, const uint64_t *delays, Deduction *deductions) {
     for (size_t i = 1; i < tree->nodes.count; i++) {
         Node *node = &tree->nodes.items[i];
         /* A call keeps a nanosecond, so that no method vanishes from a flame graph. */
-        uint64_t cost = time_min(deductions[i].self + first_costs[i], time_less(node->self, node->calls));
+        uint64_t cost = time_min(deductions[i].self + delays[i], time_less(node->self, node->calls));
         uint64_t probes = time_share(time_min(deductions[i].self, cost), node->cpu.calls, node->calls);
         uint64_t covered = node->cpu.calls == node->calls ? cost : probes;
         uint64_t waiting = time_min(covered - time_min(probes, node->cpu.self), node->cpu.waiting_self);
         uint64_t cpu = time_min(covered - waiting, node->cpu.self);
-        deductions[i] = (Deduction){cost, cost, cpu, cpu};
+        deductions[i] = (Deduction){cost, cost, cpu, cpu, time_less(cost, deductions[i].self)};
         node->self -= cost;
         node->total -= cost;
         node->cpu = (CpuTime){node->cpu.calls, node->cpu.total - cpu, node->cpu.self - cpu,
@@ -206,6 +222,7 @@ static void deduct(CallTree *tree, const uint64_t *first_costs, Deduction *deduc
         Node *parent = &tree->nodes.items[node->parent];
         deductions[node->parent].total += deductions[i].total;
         deductions[node->parent].cpu_total += deductions[i].cpu_total;
+        deductions[node->parent].delay += deductions[i].delay;
         if (node->method == tree->view->trace->pause) {
             deductions[node->parent].self += node->self;
             parent->cpu.waiting_self = time_less(parent->cpu.waiting_self, node->self);
@@ -216,9 +233,9 @@ static void deduct(CallTree *tree, const uint64_t *first_costs, Deduction *deduc
 void timed_tree_deduct_costs(CallTree *tree) {
     Deduction *deductions = memory_zeroed(tree->nodes.count, sizeof *deductions);
     assign_costs(tree, deductions);
-    uint64_t *first_costs = memory_zeroed(tree->nodes.count, sizeof *first_costs);
-    deduct(tree, first_costs, deductions);
-    free(first_costs);
+    uint64_t *delays = memory_zeroed(tree->nodes.count, sizeof *delays);
+    deduct(tree, delays, deductions);
+    free(delays);
     free(deductions);
 }
 
@@ -255,13 +272,11 @@ void timed_tree_build(TimedTree *timed, View *view, const bool *roots, const Con
         move_pauses(tree, node_of);
     }
     timed->deductions = memory_zeroed(tree->nodes.count, sizeof *timed->deductions);
-    uint64_t *first_costs = memory_zeroed(tree->nodes.count, sizeof *first_costs);
-    VEC_EACH(const Path, path, &trace->paths) {
-        first_costs[node_of[path->parent]] += path->first_cost;
-    }
+    uint64_t *delays = memory_zeroed(tree->nodes.count, sizeof *delays);
+    assign_delays(tree, node_of, delays);
     assign_costs(tree, timed->deductions);
-    deduct(tree, first_costs, timed->deductions);
-    free(first_costs);
+    deduct(tree, delays, timed->deductions);
+    free(delays);
     free(node_of);
 }
 

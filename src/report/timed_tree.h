@@ -9,6 +9,7 @@
 typedef struct {
     uint64_t total, self;
     uint64_t cpu_total, cpu_self; /* the parts of those that were CPU time */
+    uint64_t delay;               /* the part of the total that lay in few of its calls */
 } Deduction;
 
 typedef struct {

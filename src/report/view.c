@@ -213,9 +213,11 @@ void view_explain_overhead(View *view) {
         buffer_printf(&sampling, "; taking %s samples cost %s", units_count(overhead.costs.samples).text,
                       units_duration(overhead.costs.sampling).text);
     }
-    view_note(view, "timing %s calls cost about %s in a run of %s, and that is taken out of the times%s",
-              units_count(overhead.timed_calls).text, units_duration(overhead.probes).text,
-              units_duration(time_less(view_end(view), view_start(view))).text, buffer_string(&sampling));
+    view_note(
+        view,
+        "timing %s calls cost all threads about %s in a run of %s, and that is taken out of the times%s",
+        units_count(overhead.timed_calls).text, units_duration(overhead.probes).text,
+        units_duration(time_less(view_end(view), view_start(view))).text, buffer_string(&sampling));
     buffer_finish(&sampling);
 }
 

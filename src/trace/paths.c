@@ -115,7 +115,7 @@ static void add_figures(const Merger *merger, uint32_t index, Cursor *words) {
     Path *path = &merger->trace->paths.items[index];
     uint64_t *const fields[] = {&path->calls,     &path->self,     &path->errors,
                                 &path->cpu_calls, &path->cpu_self, &path->rest_calls,
-                                &path->rest_self, &path->paused,   &path->first_cost};
+                                &path->rest_self, &path->paused,   &path->delay};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         *fields[i] += cursor_le64(words);
     }

@@ -17,7 +17,7 @@ typedef struct Path {
     uint64_t cpu_calls, cpu_self;
     uint64_t rest_calls, rest_self; /* of the calls below it whose paths found no room */
     uint64_t paused;                /* the part of both self times for which the JVM stood still */
-    uint64_t first_cost;            /* of recording its first call, which lies in the parent's self time */
+    uint64_t delay;                 /* of probes, beyond their mean cost; it lies in self and rest_self */
 } Path;
 
 typedef enum { STATE_RUNNING, STATE_READY, STATE_BLOCKED, STATE_WAITING, STATE_IO, STATE_COUNT } ThreadState;

@@ -102,6 +102,14 @@ def test_the_stated_cost_of_timing_fits_into_the_run(app):
     assert 0 < app.read("report")["overhead"]["probes_ns"] < time.monotonic_ns() - start
 
 
+def test_a_delayed_probe_leaves_its_caller_s_total_and_spares_the_percentiles(app):
+    app.run("Script", *["spins 1 1000"] * 20, "delayed-exit 1500", sample="off")
+
+    outer = app.rows()["outer"]
+    assert outer["total_ns"] < 750_000_000 < app.read("report")["overhead"]["probes_ns"]
+    assert outer["p50_ns"] > 900_000
+
+
 def test_false_times_every_call(app):
     app.run("Script", "branches 400000", adaptive="false")
     assert counts(app.paths("--no-samples"))["branch/leaf"] == (800_000, 0)

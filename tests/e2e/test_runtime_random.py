@@ -55,7 +55,7 @@ def test_the_events_give_the_tree_and_agree_with_the_totals(app):
     assert counts(totals) == counts(events)
     cost = app.read("report")["overhead"]["probes_ns"]
     for method, row in totals.items():
-        # Only the totals know what the first call on each path cost, which is a part of the stated cost.
+        # Only the totals know by how much probes were delayed, which is a part of the stated cost.
         for column in "total_ns", "self_ns":
             assert -1000 <= events[method][column] - row[column] <= cost
         first_calls = abs(events[method]["total_ns"] - row["total_ns"])

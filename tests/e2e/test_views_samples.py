@@ -123,7 +123,7 @@ def test_the_overhead_is_stated_and_taken_out():
     document = run.json("report")
     overhead = document["overhead"]
     assert overhead["timed_calls"] == 200_004 and overhead["probes_ns"] > 200_000 * overhead["call_ns"] > 0
-    assert any(note.startswith("timing 200,004 calls cost about") for note in document["notes"])
+    assert any(note.startswith("timing 200,004 calls cost all threads about") for note in document["notes"])
     measured = run.json("slow", "-n", "1", "-m", "pause")["calls"][0]["duration_ns"]
     # The calls may have run faster than the cost was measured, and no more comes out than they took.
     assert measured - run.methods()[PAUSE]["total_ns"] > min(200_000 * overhead["call_ns"], measured) / 2

@@ -62,7 +62,7 @@ def traces():
     trace = WrittenTrace(call_cost=100, inner_cost=40)
     trace.mute("m")
     for path in "p", "p t", "p m", "p m t", "p t p":
-        trace.calls(path, 10, 20 * MS, rest=(1, MS), paused=MS, first_cost=1000)
+        trace.calls(path, 10, 20 * MS, rest=(1, MS), paused=MS, delay=1000)
     for stack in "p t", "p ~m j.List.forEach t", "p ~m java.lang.Object.wait", "~m", "p lost":
         trace.sampled(stack, 3)
     yield trace.content().rstrip(b"\0") + bytes(64)

@@ -13,6 +13,9 @@ final class CallCost {
     private static final int MOST_MULTIPLE = 14;
     private static final long SLOWEST_CLOCK_NANOS = 2_000;
 
+    /** A probe that takes this much longer than usual is delayed: by a first call, a lock or the disk. */
+    static final long LEAST_DELAY_NANOS = 1_000;
+
     private long totalCost, totalWeight;
     /** The least time that so many reads of the clock have taken. */
     private long clockReads = CLOCK_READS * SLOWEST_CLOCK_NANOS;
@@ -32,6 +35,11 @@ final class CallCost {
         WORDS.put(TraceFile.CALL_COST, totalCost / totalWeight);
         account.callCost += account.callCost == 0 ? cost : (cost - account.callCost) / 8;
         return Math.max(account.callCost, least);
+    }
+
+    /** Gives how much of one probe's time the mean costs do not cover. */
+    static long excess(long nanos) {
+        return nanos - (WORDS.get(TraceFile.CALL_COST) + WORDS.get(TraceFile.CPU_COST)) / 2;
     }
 
     /** It runs often, so that it is compiled: the interpreter takes twice as long to read the clock. */

@@ -58,10 +58,10 @@ abstract class CallStack extends EventWriter {
         }
     }
 
+    /** The probe has been at work since {@code began}. */
     @OutOfLine
-    final Frame begin(String probe, long control, Request request) {
+    final Frame begin(String probe, long control, Request request, long began) {
         Slot known = knownSlot(probe);
-        long firstCall = known == null ? System.nanoTime() : 0;
         Slot slot = known != null ? known : addSlot(probe, recorder.sites);
         if (slot.site.isWide) {
             recorder.watcher.wantSamples();
@@ -71,9 +71,9 @@ abstract class CallStack extends EventWriter {
         int state = frames[depth].is(Frame.DELEGATING) ? Constructors.admit(this, slot) : 0;
         state |= Frame.OPEN | (virtual && depth == 0 ? Frame.BORROWS : 0);
         Frame frame = nextFrame();
-        recorder.paths.enter(frame.lane, frame, slot, firstCall);
+        recorder.paths.enter(frame.lane, frame, slot);
         frame.threadName = Thread.currentThread().getName();
-        state |= writeEntry(frame, slot, control, request);
+        state |= writeEntry(frame, slot, control, request, began);
         frames[depth].state |= (state & Frame.DELEGATE) != 0 ? Frame.DELEGATED : 0;
         frame.mark = spent;
         frame.state = state;
@@ -89,7 +89,7 @@ abstract class CallStack extends EventWriter {
     final Frame beginSince(String probe, long control, long start) {
         since = start;
         try {
-            return begin(probe, control, null);
+            return begin(probe, control, null, System.nanoTime());
         } finally {
             since = 0;
         }
@@ -112,7 +112,7 @@ abstract class CallStack extends EventWriter {
 
     /** Begins a timed call, and returns the state that this adds. */
     @OutOfLine
-    private int writeEntry(Frame frame, Slot slot, long control, Request request) {
+    private int writeEntry(Frame frame, Slot slot, long control, Request request, long began) {
         int state = 0;
         if (request != null) {
             frame.detail().request = request;
@@ -135,7 +135,8 @@ abstract class CallStack extends EventWriter {
         if (request != null) {
             writeRequest(request, 0);
         }
-        frame.start = entryTime();
+        long start = entryTime();
+        frame.start = noteDelay(start - began) ? entryTime() : start;
         noteGap(frame.start);
         writeEntry(slot.id, frame.start);
         return state;
@@ -157,6 +158,18 @@ abstract class CallStack extends EventWriter {
         }
     }
 
+    /**
+     * Takes the time of one probe, which lies in the innermost call's self time. Tells whether it was so far
+     * over the usual that the trace has been told.
+     */
+    final boolean noteDelay(long nanos) {
+        try {
+            return nanos > CallCost.LEAST_DELAY_NANOS && recorder.paths.addDelay(frames[depth].path, nanos);
+        } catch (StackOverflowError overflow) {
+            return false;
+        }
+    }
+
     /** Ends a call normally, or with an exception. */
     @OutOfLine
     final void end(Frame frame, int line, Throwable thrown) {
@@ -173,6 +186,7 @@ abstract class CallStack extends EventWriter {
             disableFastPaths();
         }
         endAt(frame, now, line, thrown);
+        noteDelay(System.nanoTime() - now);
         if (!frame.lane.giveBackIfIdle()) {
             enableFastPaths();
         }

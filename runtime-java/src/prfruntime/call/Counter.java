@@ -103,7 +103,7 @@ final class Counter extends Token implements Runnable {
             Lane lane = recorder.lanes.current();
             if (lane != null) {
                 long calls = add(lane, 0);
-                Frame frame = lane.begin(probe, Recorder.control(), null);
+                Frame frame = lane.begin(probe, Recorder.control(), null, System.nanoTime());
                 inheritFailure(frame, calls);
                 lane.detail.failedAtCount = add(lane, -1);
                 frame.fail(thrown);

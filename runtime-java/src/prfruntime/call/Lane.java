@@ -149,7 +149,7 @@ final class Lane extends CallStack {
                 return frame;
             }
         }
-        return begin(probe, control, null);
+        return begin(probe, control, null, now);
     }
 
     @OutOfLine

@@ -21,7 +21,7 @@ import prfruntime.util.OutOfLine;
 final class Paths {
     // The words of a path's record. A tally has the first two, one word earlier.
     private static final int CALLS = 2, SELF = 3, ERRORS = 4, CPU_CALLS = 5, REST_CALLS = 7, PAUSED = 9,
-                             SETUP = 10, LENGTH = 11;
+                             DELAY = 10, LENGTH = 11;
     private static final int TALLY_LENGTH = 3;
     /** A lane that makes one of every so many calls on a path gets a tally for it. It is a power of two. */
     private static final int BUSY_CALLS = 32;
@@ -41,21 +41,17 @@ final class Paths {
         }
     }
 
-    /** Sets the path of a call that begins. {@code since} is when recording it began, or 0 for now. */
+    /** Sets the path of a call that begins. */
     @OutOfLine
-    void enter(Lane lane, Frame frame, Slot slot, long since) {
+    void enter(Lane lane, Frame frame, Slot slot) {
         int caller = lane.frames[lane.depth].path;
         if (frame.follow(lane.knownEdge(caller, slot.probe), 0)) {
             return;
         }
         Tree.Node node = caller < 0 ? null : tree.find(tree.node(caller), slot.id);
         if (node == null && caller >= 0 && tree.size() < tree.capacity / 4) {
-            long start = since != 0 ? since : System.nanoTime();
             Headroom.require();
             node = tree.add(tree.node(caller), slot.id);
-            if (node != null) {
-                WORDS.put(node.word + SETUP, System.nanoTime() - start);
-            }
         }
         frame.isRecursive =
             node != null ? node.isRepeat || node.parent.index != caller : isOpen(lane, slot.id);
@@ -168,6 +164,15 @@ final class Paths {
 
     void addPause(int path, long nanos) {
         add(path, PAUSED - 1, 0, nanos);
+    }
+
+    @OutOfLine
+    boolean addDelay(int path, long probeNanos) {
+        long delay = CallCost.excess(probeNanos);
+        if (delay > CallCost.LEAST_DELAY_NANOS) {
+            add(path, DELAY - 1, 0, delay);
+        }
+        return delay > CallCost.LEAST_DELAY_NANOS;
     }
 
     /** Adds to a word of a path's record and to the next one. Gives the first sum. */

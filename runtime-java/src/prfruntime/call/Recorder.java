@@ -64,7 +64,9 @@ public final class Recorder {
             if (via == null && Description.levelOf(probe) > (control & ControlWord.LEVEL)) {
                 return null;
             }
-            Site site = via == null || via instanceof Site ? (Site)via : sites.bind(via, probe);
+            boolean isBound = via == null || via instanceof Site;
+            long began = now != 0 || isBound ? now : System.nanoTime();
+            Site site = isBound ? (Site)via : sites.bind(via, probe);
             Lane lane = lanes.current();
             if (lane == null) {
                 return null;
@@ -73,7 +75,7 @@ public final class Recorder {
             Slot known = site == null && Description.isWide(probe) ? lane.knownSlot(probe) : null;
             site = known != null ? known.site : site;
             return site == null || site.isTimed()
-                ? lane.enter(site, probe, control, now != 0 ? now : System.nanoTime())
+                ? lane.enter(site, probe, control, began != 0 ? began : System.nanoTime())
                 : site.enterUntimed(lane);
         } catch (OutOfMemoryError full) {
             countMissed(1);
@@ -88,7 +90,7 @@ public final class Recorder {
         }
         long control = attend();
         Lane lane = probe.charAt(0) > (control & ControlWord.LEVEL) ? null : lanes.current();
-        return lane == null ? null : lane.begin(probe, control, request);
+        return lane == null ? null : lane.begin(probe, control, request, System.nanoTime());
     }
 
     /** Gives the control word. The volatile read keeps the compiler from caching it. */

@@ -90,7 +90,9 @@ public final class Site {
         try {
             if (actual != wanted && (counting == null || recorder.heapCounters.isDue(calls)) &&
                 (!isOutermost || ((isUnderLevel || !keepsGatesOpen) && isHot()))) {
+                long began = System.nanoTime();
                 recorder.sites.close(this);
+                lane.noteDelay(System.nanoTime() - began);
             }
         } catch (VirtualMachineError exhausted) {
             // The call may have been counted, and so must go on. The next one tries again.
