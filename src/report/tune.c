@@ -2,9 +2,42 @@
 
 #include "base/text.h"
 #include "cfg/rules.h"
+#include "report/overhead.h"
 #include "report/units.h"
+#include "trace/paths.h"
 
-typedef VEC(const Method *) MethodList;
+/* A method is not worth its probe if, over so many calls or more, that costs one part in so many of them. */
+enum { FEWEST_CALLS = 32, ONE_PART_IN = 50 };
+
+typedef struct {
+    VEC(const Method *) sorted; /* the methods of rules */
+    bool *goes;                 /* by method */
+} Choice;
+
+/* The budget mutes only what is hot, but a probe that runs seldom is cold and costs ten times as much. */
+static bool *choose(const Trace *trace) {
+    bool *goes = memory_zeroed(trace->methods.count, sizeof *goes);
+    bool was_over_budget = false;
+    VEC_EACH(Method *const, method, &trace->methods) {
+        was_over_budget |= (*method)->too_hot;
+    }
+    uint64_t cost = was_over_budget ? overhead_costs(trace).call : 0;
+    VEC_EACH(Method *const, method, &trace->methods) {
+        const Totals *totals = &(*method)->totals;
+        goes[(*method)->index] = !(*method)->is_named && totals->timed >= FEWEST_CALLS &&
+                                 totals->durations / totals->timed / ONE_PART_IN < cost;
+    }
+    /* An outermost call is all that shows of its thread. */
+    VEC_EACH(const Path, path, &trace->paths) {
+        if (path->method && !path->parent) {
+            goes[path->method->index] = false;
+        }
+    }
+    VEC_EACH(Method *const, method, &trace->methods) {
+        goes[(*method)->index] |= (*method)->too_hot;
+    }
+    return goes;
+}
 
 static int by_name(const void *left, const void *right) {
     return strcmp((*(const Method *const *)left)->name, (*(const Method *const *)right)->name);
@@ -17,21 +50,22 @@ static int by_name_and_result(const void *left, const void *right) {
                           (*(const Method *const *)right)->descriptor);
 }
 
-/* Whether any of the methods with this name was never muted. Runs may know one method under several IDs. */
-static bool has_unmuted(const MethodList *sorted, const char *name) {
+/* Whether any of the methods with this name is to stay. Runs may know one method under several IDs. */
+static bool has_staying(const Choice *choice, const char *name) {
     const Method *wanted = &(Method){.name = name};
-    const Method **end = sorted->items + sorted->count;
-    const Method **at = bsearch(&wanted, sorted->items, sorted->count, sizeof wanted, by_name);
-    while (at && at > sorted->items && by_name(at - 1, &wanted) == 0) {
+    const Method **first = choice->sorted.items;
+    const Method **end = first + choice->sorted.count;
+    const Method **at = bsearch(&wanted, first, choice->sorted.count, sizeof wanted, by_name);
+    while (at && at > first && by_name(at - 1, &wanted) == 0) {
         at--;
     }
-    for (bool muted = false; at && at < end && by_name(at, &wanted) == 0; at++) {
-        muted |= (*at)->too_hot;
+    for (bool goes = false; at && at < end && by_name(at, &wanted) == 0; at++) {
+        goes |= choice->goes[(*at)->index];
         if (at + 1 == end || by_name_and_result(at, at + 1) != 0) {
-            if (!muted) {
+            if (!goes) {
                 return true;
             }
-            muted = false;
+            goes = false;
         }
     }
     return false;
@@ -54,8 +88,8 @@ static bool names_exactly(const Rule *rule, const Method *method) {
            is_same_text(rule->parameters, span_slice(descriptor, 1, span_find(descriptor, ')')));
 }
 
-/* NULL if the line takes exactly the muted methods of this name. */
-static const char *find_obstacle(const MethodList *sorted, const Method *method, Span line) {
+/* NULL if the line takes exactly the chosen methods of this name. */
+static const char *find_obstacle(const Choice *choice, const Method *method, Span line) {
     RuleSet set;
     rules_parse(&set, line);
     const Rule *rule = set.rules.count == 1 ? set.rules.items : NULL;
@@ -63,37 +97,37 @@ static const char *find_obstacle(const MethodList *sorted, const Method *method,
     /* A trace has U+FFFD for what is no character. */
     if (!rule || !names_exactly(rule, method) || strstr(method->name, "\xef\xbf\xbd")) {
         obstacle = "no rule can spell this name";
-    } else if (has_unmuted(sorted, method->name)) {
-        obstacle = "it differs only in its result type from a method that was not muted";
+    } else if (has_staying(choice, method->name)) {
+        obstacle = "it differs only in its result type from a method that stays";
     } else if (rule_names_constructor(rule)) {
         const char *parameters = method->name + strlen(method->class_name) + 1 + strlen(method->method_name);
         const char *constructor = arena_printf(&set.arena, "%s.<init>%s", method->class_name, parameters);
-        obstacle = has_unmuted(sorted, constructor) ? "its line would also match a constructor" : NULL;
+        obstacle = has_staying(choice, constructor) ? "its line would also match a constructor" : NULL;
     }
     rules_finish(&set);
     return obstacle;
 }
 
 void tune_write(View *view, FILE *stream) {
-    MethodList sorted = {0};
+    Choice choice = {.goes = choose(view->trace)};
     VEC_EACH(Method *const, method, &view->trace->methods) {
         if (*(*method)->descriptor) { /* Only a rule's method has one. */
-            VEC_PUSH(&sorted, *method);
+            VEC_PUSH(&choice.sorted, *method);
         }
     }
-    VEC_SORT(&sorted, by_name_and_result);
+    VEC_SORT(&choice.sorted, by_name_and_result);
     Buffer line = {0};
     const Method *last = NULL;
     size_t left_out = 0;
-    VEC_EACH(const Method *, method, &sorted) {
-        if (!(*method)->too_hot || (last && by_name(&last, method) == 0)) {
+    VEC_EACH(const Method *, method, &choice.sorted) {
+        if (!choice.goes[(*method)->index] || (last && by_name(&last, method) == 0)) {
             continue;
         }
         last = *method;
         line.size = 0;
         buffer_u8(&line, '!');
         text_append_printable(&line, span_of(last->name));
-        const char *obstacle = find_obstacle(&sorted, last, buffer_span(&line));
+        const char *obstacle = find_obstacle(&choice, last, buffer_span(&line));
         if (obstacle) {
             /* The limit on a line's length holds for a comment too. */
             Span name = span_from(buffer_span(&line), 1);
@@ -112,10 +146,10 @@ void tune_write(View *view, FILE *stream) {
     if (!last) {
         view_note(view, "no method was muted, so there is nothing to take out");
     } else if (left_out) {
-        view_note(view, "no ! line fits %s of the muted methods; comments name them",
-                  units_count(left_out).text);
+        view_note(view, "no ! line fits %s of the methods; comments name them", units_count(left_out).text);
     }
     view_conclude(view);
     buffer_finish(&line);
-    VEC_FINISH(&sorted);
+    VEC_FINISH(&choice.sorted);
+    free(choice.goes);
 }

@@ -1,4 +1,4 @@
-/* The ! lines for userprf.cfg that take the probes out of the methods which were muted. */
+/* The ! lines for userprf.cfg that take the probes out of muted and tiny methods. */
 #ifndef REPORT_TUNE_H
 #define REPORT_TUNE_H
 

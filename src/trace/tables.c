@@ -50,10 +50,14 @@ static bool read_key(Loader *loader, uint32_t id, Cursor *record) {
         trace_note_traits(loader->trace, text);
     } else if (loader->pass == PASS_METHODS && kind == KEY_FRAME) {
         define(loader, id, (Key){.method = trace_frame(loader->trace, text)});
+    } else if (loader->pass == PASS_METHODS && kind == KEY_METHOD) {
+        Key key = trace_method(loader->trace, text);
+        if (key.method) {
+            key.method->is_named |= second == KEY_ID_NONE;
+        }
+        define(loader, id, key);
     } else if (loader->pass == PASS_METHODS) {
-        define(loader, id,
-               kind == KEY_METHOD ? trace_method(loader->trace, text)
-                                  : (Key){.lock = lock_key_create(loader->trace, kind, text, first, second)});
+        define(loader, id, (Key){.lock = lock_key_create(loader->trace, kind, text, first, second)});
     } else if (loader->pass == PASS_KEYS && kind == KEY_FAILURE && method_of(loader, first)) {
         const Method *stopper = second == KEY_ID_NONE ? NULL : method_of(loader, second);
         Failure *failure = trace_failure(loader->trace, text, method_of(loader, first), stopper);

@@ -58,6 +58,20 @@ def test_a_method_that_is_hot_only_at_the_start_stays_exact_and_is_tuned_away(ap
     assert "!app.Work.leaf(int)\n" in app.trace("tune").stdout
 
 
+def test_tune_also_takes_a_cool_tiny_method_unless_it_is_named_or_outermost(app):
+    def tuned(*commands):
+        app.run("Script", *commands, level="B")
+        return app.trace("tune").stdout.split()
+
+    hot, cool = "descents 2000000", "leaves 5000 200"
+    assert tuned(hot, cool, "named-inside 3000", "spins 40 1000") == [
+        "!app.Work.descend(int)",
+        "!app.Work.leaf(int)",
+    ]
+    assert tuned(hot, cool, "levels") == ["!app.Work.descend(int)"]
+    assert tuned(cool) == []
+
+
 def test_a_method_that_is_hot_at_the_start_and_then_takes_long_stays_timed(app):
     app.run("Script", "spins 4000 0", "spins 700 1000", "descents 2000000", "spins 10 0")
 

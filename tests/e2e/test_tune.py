@@ -1,4 +1,4 @@
-"""prftrace tune: its lines take out exactly the probes that were muted."""
+"""prftrace tune: its lines take out exactly the probes that were muted, or cost too much of their method."""
 
 from harness import (
     compile_sources,
@@ -60,7 +60,7 @@ COMMENTS = {
     "# p.Hot.has space() keeps its probe: no rule can spell this name",
     "# p.Hot.has#hash() keeps its probe: no rule can spell this name",
     "# p.Hot.has\\u000a!p\\u001b*,() keeps its probe: no rule can spell this name",
-    "# p.Hot.twin_hot() keeps its probe: it differs only in its result type from a method that was not muted",
+    "# p.Hot.twin_hot() keeps its probe: it differs only in its result type from a method that stays",
 }
 
 
@@ -83,7 +83,7 @@ def test_the_round_trip(tmp_path):
 
     tuned = trace(RULES, 500_000)
     assert sorted(tuned.stdout.splitlines()) == sorted(COMMENTS | {f"!{name}" for name in REMOVED})
-    assert "no ! line fits 5 of the muted methods" in tuned.stderr
+    assert "no ! line fits 5 of the methods" in tuned.stderr
     before, after = (
         set(listed(jar, rules, tmp_path, "--constructors", "--strict"))
         for rules in (RULES, tuned.stdout + RULES)

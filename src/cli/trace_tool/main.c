@@ -21,7 +21,7 @@ static const struct {
     {"dump", command_dump, "every event, as Hitachi PRF CSV"},
     {"export", command_export, "the trace for Perfetto, speedscope, flame graphs and Jaeger"},
     {"set", command_set, "change the level, threshold or clocks of a running JVM"},
-    {"tune", command_tune, "the ! lines that take the probes out of the methods that were muted"},
+    {"tune", command_tune, "the ! lines that take the probes out of muted and tiny methods"},
 };
 
 static int print_help(void) {

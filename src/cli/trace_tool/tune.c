@@ -5,8 +5,9 @@
 int command_tune(int argc, char **argv) {
     CommandLine line = {
         .usage = "tune [DIR] [OPTION]...",
-        .about = "A ! line for each method that was muted. Put the lines at the top of userprf.cfg\n"
-                 "and rewrite the original program again, and those methods get no probe at all.",
+        .about = "A ! line for each method that was muted or is too tiny to time. Put the lines at\n"
+                 "the top of userprf.cfg and rewrite the original program again, and those methods\n"
+                 "get no probe at all.",
         .examples = "  prftrace tune | cat - userprf.cfg > tuned.cfg\n"
                     "  prfinstrument app.jar traced.jar -c tuned.cfg\n",
     };

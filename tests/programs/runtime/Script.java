@@ -70,6 +70,9 @@ public final class Script {
                 Work.advanced();
             }
             break;
+        case "named-inside":
+            Work.outer(() -> obey("levels-often " + number));
+            break;
         case "watchers":
             System.out.println(watchers().count());
             break;

@@ -63,7 +63,7 @@ public final class Site {
     }
 
     public Key key() {
-        return key != null ? key : (key = recorder.catalog.method(description.keyText));
+        return key != null ? key : (key = recorder.catalog.method(description.keyText, isWide));
     }
 
     public boolean isTimed() {

@@ -42,11 +42,11 @@ public final class Catalog {
     }
 
     @OutOfLine
-    public Key method(String probe) {
+    public Key method(String probe, boolean isWide) {
         synchronized (TraceFile.LOCK) {
             Key key = methods.get(probe);
             if (key == null) {
-                int id = define(Key.METHOD, probe, Key.NONE, Key.NONE, ROW_PROMISE);
+                int id = define(Key.METHOD, probe, Key.NONE, isWide ? 0 : Key.NONE, ROW_PROMISE);
                 Row row = id == Key.NONE ? null : newRow(shared, id, true);
                 key = row == null ? new Key(otherMethod.id, otherMethod.row) : new Key(id, row);
                 methods.put(probe, key);

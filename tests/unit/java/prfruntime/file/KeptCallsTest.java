@@ -50,8 +50,8 @@ public class KeptCallsTest {
     }
 
     private int offer(String method, long start, long end) {
-        return blocks.kept.offer(catalog, catalog.method("A,ae00,ID," + method), start, end - start, 1, 0,
-                                 1L << LANE);
+        return blocks.kept.offer(catalog, catalog.method("A,ae00,ID," + method, false), start, end - start, 1,
+                                 0, 1L << LANE);
     }
 
     /** Makes a call that spans so many blocks, and gives them. */
@@ -122,6 +122,6 @@ public class KeptCallsTest {
         assertEquals(CAPACITY >> 14, records.size());
         assertFalse(records.contains(0));
         assertEquals(0, offer("brief", 0, 4_000_000));
-        assertTrue(catalog.method("A,ae00,ID,brief").keptFrom > 5_000_000);
+        assertTrue(catalog.method("A,ae00,ID,brief", false).keptFrom > 5_000_000);
     }
 }
