@@ -158,6 +158,22 @@ def test_the_jit_removes_a_probe_whose_gate_is_closed(app, setting):
     assert "enterAt" not in last and "CallOperations" not in last
 
 
+def test_the_first_muting_keeps_the_probes_own_compiled_code(tmp_path, jdk):
+    tiny = [f"tiny{number}()" for number in range(1000)]
+    source = f"""public class Many {{
+        {" ".join(f"static void {each} {{}}" for each in tiny)}
+        public static void main(String[] arguments) {{
+            for (int i = 0; i < 1000; i++) {{ {"; ".join(tiny)}; }}
+        }}
+    }}"""
+    instrument(compile_sources(tmp_path, {"Many": source}), tmp_path / "out", "Many,M,false")
+    app = Application(jdk, tmp_path / "out", tmp_path)
+    log = app.run("-XX:+PrintCompilation", "-Xbatch", "-XX:CompileCommand=exclude,Many::*", "Many").stdout
+
+    by_c2 = re.findall(r" 4 +prfruntime\S*\$\d+::(?:pass|exit) .*", log)
+    assert muted(app) and len(by_c2) == 2, by_c2
+
+
 def test_c2_inlines_the_probes_of_a_method_that_has_no_profile(app):
     """A busy JIT compiles many methods before it has counted the calls in them."""
     if app.jdk.version > 8:

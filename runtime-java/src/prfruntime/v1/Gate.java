@@ -16,6 +16,7 @@ final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
     static final MethodHandle CLOSED = newTarget();
     static final MethodHandle COUNTING = newTarget();
     private static final MethodHandle OPEN = newTarget();
+    private static final Gate EVER_CLOSED = new Gate(CLOSED);
 
     /** The runtime's object for the method. Until the first call it is this gate. */
     Object site = this;
@@ -24,6 +25,10 @@ final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
 
     Gate() {
         super(OPEN);
+    }
+
+    private Gate(MethodHandle target) {
+        super(target);
     }
 
     /** The cast looks up the class now, or C2 would have some later probe ask the class loader for it. */
@@ -52,6 +57,9 @@ final class Gate extends MutableCallSite implements ObjIntConsumer<Object> {
             placeOnHeap = order >> GateState.BITS;
         } else if (state == GateState.OPEN) {
             site = taker;
+            // C2 leaves out a branch that was never taken. The first muting would then throw the probes' code
+            // away, and among many threads it takes seconds to get that again.
+            Prf.exit(Prf.pass(EVER_CLOSED, null), 0);
         }
         MethodHandle target = state == GateState.OPEN       ? OPEN
                               : state == GateState.COUNTING ? COUNTING
