@@ -31,7 +31,8 @@ public class LanesTest {
 
     @Test
     public void theLaneOfAnEndedThreadPassesOnWithoutItsOpenCalls() {
-        Lane first = call(() -> lanes.current().begin(PROBE, Recorder.control(), null).lane);
+        Lane first =
+            call(() -> lanes.current().begin(PROBE, Recorder.control(), null, System.nanoTime()).lane);
         assertEquals(1, first.depth);
         assertSame(first, call(lanes::current));
         assertEquals(0, first.depth);
@@ -42,7 +43,7 @@ public class LanesTest {
         call(() -> {
             assertFalse(Threads.isInsideCall());
             assertNull(Threads.register().lane);
-            Frame frame = lanes.current().begin(PROBE, Recorder.control(), null);
+            Frame frame = lanes.current().begin(PROBE, Recorder.control(), null, System.nanoTime());
             assertTrue(Threads.isInsideCall());
             frame.exit(0);
             assertFalse(Threads.isInsideCall());
