@@ -52,7 +52,7 @@ class WrittenTrace:
         figures[0], figures[1 + state] = count, count * 10 * MS
 
     def mute(self, method):
-        self.record(7, self.key(method), 1, 1)
+        self.record(7, self.key(method), 0, 1)
 
     def content(self):
         self.record(PATH, 0, ROOT, *[0] * 9)

@@ -20,11 +20,15 @@ Costs overhead_costs(const Trace *trace) {
     return sum;
 }
 
+uint64_t overhead_delay(const Path *path) {
+    return path->method ? time_less(path->delay, path->paused) : 0;
+}
+
 Overhead overhead_of(const Trace *trace) {
     Overhead overhead = {.costs = overhead_costs(trace)};
     VEC_EACH(const Path, path, &trace->paths) {
         overhead.timed_calls += path->calls + path->rest_calls;
-        overhead.probes += path->delay + path->cpu_calls * overhead.costs.cpu;
+        overhead.probes += overhead_delay(path) + path->cpu_calls * overhead.costs.cpu;
     }
     overhead.probes += overhead.timed_calls * overhead.costs.call;
     return overhead;

@@ -192,12 +192,15 @@ static void assign_costs(const CallTree *tree, Deduction *deductions) {
 
 static void assign_delays(const CallTree *tree, const uint32_t *node_of, uint64_t *delays) {
     const Trace *trace = tree->view->trace;
-    for (size_t i = 0; i < trace->paths.count; i++) {
+    for (size_t i = 1; i < trace->paths.count; i++) {
         const Path *path = &trace->paths.items[i];
-        uint64_t own = own_share(path, path->delay);
-        uint32_t rest = i && !node_of[i] ? 0 : call_tree_find(tree, node_of[i], trace->rest);
-        delays[node_of[i]] += own;
-        delays[rest] += path->delay - own;
+        uint64_t delay = overhead_delay(path);
+        /* A call that is still open has no self time in its path yet. */
+        uint64_t own = path->calls ? own_share(path, delay) : delay;
+        if (node_of[i]) {
+            delays[node_of[i]] += own;
+            delays[call_tree_find(tree, node_of[i], trace->rest)] += delay - own;
+        }
     }
 }
 

@@ -6,37 +6,52 @@
 #include "report/units.h"
 #include "trace/paths.h"
 
-/* A method is not worth its probe if, over so many calls or more, that costs one part in so many of them. */
-enum { FEWEST_CALLS = 32, ONE_PART_IN = 50 };
+/* A method is tiny if, over so many calls or more, timing cost one part in so many of them. */
+enum { FEWEST_CALLS = 32, ONE_PART_IN = 50, LONG_NANOS = 125000 };
+
+/* Runs may know one method under several IDs, and then the last of these that applies decides. */
+typedef enum { UNKNOWN, TINY, NEEDED, MUTED, NAMED } Verdict;
 
 typedef struct {
     VEC(const Method *) sorted; /* the methods of rules */
-    bool *goes;                 /* by method */
+    Verdict *verdicts;          /* by method */
 } Choice;
 
-/* The budget mutes only what is hot, but a probe that runs seldom is cold and costs ten times as much. */
-static bool *choose(const Trace *trace) {
-    bool *goes = memory_zeroed(trace->methods.count, sizeof *goes);
+static bool goes(Verdict verdict) {
+    return verdict == TINY || verdict == MUTED;
+}
+
+static Verdict verdict_of(const Method *method, uint64_t longest_tiny) {
+    const Totals *totals = &method->totals;
+    if (method->is_named || method->muted) {
+        return method->is_named ? NAMED : MUTED;
+    }
+    if (totals->timed && totals->durations / totals->timed >= longest_tiny) {
+        return NEEDED;
+    }
+    return totals->timed >= FEWEST_CALLS ? TINY : UNKNOWN;
+}
+
+/* The budget mutes only what is hot once the free calls are over, but a probe that runs before that, or
+ * seldom, is cold and costs ten times as much. */
+static Verdict *judge(const Trace *trace) {
     bool was_over_budget = false;
     VEC_EACH(Method *const, method, &trace->methods) {
-        was_over_budget |= (*method)->too_hot;
+        was_over_budget |= (*method)->muted;
     }
-    uint64_t cost = was_over_budget ? overhead_costs(trace).call : 0;
+    /* An outermost call is all that shows of its thread, and only its path tells that it is one. */
+    bool judges_size = was_over_budget && trace->paths.count && !trace->paths.items[0].rest_calls;
+    uint64_t longest_tiny = judges_size ? time_min(overhead_costs(trace).call * ONE_PART_IN, LONG_NANOS) : 0;
+    Verdict *verdicts = memory_zeroed(trace->methods.count, sizeof *verdicts);
     VEC_EACH(Method *const, method, &trace->methods) {
-        const Totals *totals = &(*method)->totals;
-        goes[(*method)->index] = !(*method)->is_named && totals->timed >= FEWEST_CALLS &&
-                                 totals->durations / totals->timed / ONE_PART_IN < cost;
+        verdicts[(*method)->index] = verdict_of(*method, longest_tiny);
     }
-    /* An outermost call is all that shows of its thread. */
     VEC_EACH(const Path, path, &trace->paths) {
-        if (path->method && !path->parent) {
-            goes[path->method->index] = false;
+        if (path->method && !path->parent && verdicts[path->method->index] < NEEDED) {
+            verdicts[path->method->index] = NEEDED;
         }
     }
-    VEC_EACH(Method *const, method, &trace->methods) {
-        goes[(*method)->index] |= (*method)->too_hot;
-    }
-    return goes;
+    return verdicts;
 }
 
 static int by_name(const void *left, const void *right) {
@@ -50,7 +65,22 @@ static int by_name_and_result(const void *left, const void *right) {
                           (*(const Method *const *)right)->descriptor);
 }
 
-/* Whether any of the methods with this name is to stay. Runs may know one method under several IDs. */
+/* Gives every ID of a method the verdict that decides. */
+static void join_verdicts(Choice *choice) {
+    const Method **methods = choice->sorted.items;
+    for (size_t first = 0, end = 0; first < choice->sorted.count; first = end) {
+        Verdict joined = UNKNOWN;
+        for (; end < choice->sorted.count && by_name_and_result(methods + first, methods + end) == 0; end++) {
+            Verdict verdict = choice->verdicts[methods[end]->index];
+            joined = verdict > joined ? verdict : joined;
+        }
+        for (size_t i = first; i < end; i++) {
+            choice->verdicts[methods[i]->index] = joined;
+        }
+    }
+}
+
+/* Whether any of the methods with this name is to stay. */
 static bool has_staying(const Choice *choice, const char *name) {
     const Method *wanted = &(Method){.name = name};
     const Method **first = choice->sorted.items;
@@ -59,13 +89,9 @@ static bool has_staying(const Choice *choice, const char *name) {
     while (at && at > first && by_name(at - 1, &wanted) == 0) {
         at--;
     }
-    for (bool goes = false; at && at < end && by_name(at, &wanted) == 0; at++) {
-        goes |= choice->goes[(*at)->index];
-        if (at + 1 == end || by_name_and_result(at, at + 1) != 0) {
-            if (!goes) {
-                return true;
-            }
-            goes = false;
+    for (; at && at < end && by_name(at, &wanted) == 0; at++) {
+        if (!goes(choice->verdicts[(*at)->index])) {
+            return true;
         }
     }
     return false;
@@ -109,18 +135,19 @@ static const char *find_obstacle(const Choice *choice, const Method *method, Spa
 }
 
 void tune_write(View *view, FILE *stream) {
-    Choice choice = {.goes = choose(view->trace)};
+    Choice choice = {.verdicts = judge(view->trace)};
     VEC_EACH(Method *const, method, &view->trace->methods) {
         if (*(*method)->descriptor) { /* Only a rule's method has one. */
             VEC_PUSH(&choice.sorted, *method);
         }
     }
     VEC_SORT(&choice.sorted, by_name_and_result);
+    join_verdicts(&choice);
     Buffer line = {0};
     const Method *last = NULL;
     size_t left_out = 0;
     VEC_EACH(const Method *, method, &choice.sorted) {
-        if (!choice.goes[(*method)->index] || (last && by_name(&last, method) == 0)) {
+        if (!goes(choice.verdicts[(*method)->index]) || (last && by_name(&last, method) == 0)) {
             continue;
         }
         last = *method;
@@ -151,5 +178,5 @@ void tune_write(View *view, FILE *stream) {
     view_conclude(view);
     buffer_finish(&line);
     VEC_FINISH(&choice.sorted);
-    free(choice.goes);
+    free(choice.verdicts);
 }

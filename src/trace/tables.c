@@ -99,8 +99,8 @@ static bool read_page(Method *method, Cursor *record) {
 }
 
 static void read_muting(Method *method, Cursor *record) {
-    method->too_hot = true;
-    method->muted |= cursor_le64(record) != 0;
+    cursor_le64(record); /* when it was muted */
+    method->muted = true;
     method->uncounted |= cursor_le64(record) != 0;
 }
 

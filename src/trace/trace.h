@@ -26,8 +26,7 @@ typedef struct {
     bool is_frame;    /* it was only seen in samples, which tell no descriptor */
     bool is_foreign;  /* a frame of a method that another recorder timed */
     bool is_named;    /* in some run, it was not a wide rule that selected it */
-    bool too_hot;     /* the budget muted it in some run, perhaps after its last call */
-    bool muted;       /* with effect; its times are only those of the calls that were timed */
+    bool muted;       /* in some run; its times are only those of the calls that were timed */
     bool uncounted;   /* it was muted without being counted, so its calls and errors are lower bounds */
 } Method;
 

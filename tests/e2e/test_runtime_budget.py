@@ -73,9 +73,9 @@ def test_tune_also_takes_a_cool_tiny_method_unless_it_is_named_or_outermost(app)
 
 
 def test_a_method_that_is_hot_at_the_start_and_then_takes_long_stays_timed(app):
-    app.run("Script", "spins 4000 0", "spins 700 1000", "descents 2000000", "spins 10 0")
+    app.run("Script", "spins 4000 0", "spins 10 100000", "descents 2000000", "spins 10 0")
 
-    assert app.rows()["spin"]["calls"] == 4710 and "spin" not in app.trace("tune").stdout
+    assert app.rows()["spin"]["calls"] == 4020 and "spin" not in app.trace("tune").stdout
 
 
 def test_a_tiny_method_stays_timed_while_it_costs_little(app):
@@ -110,9 +110,10 @@ def test_true_counts_on_the_heap_reach_the_file_before_a_kill(app):
     assert app.counts()["descend"] == (40_000_000, 0)
 
 
-def test_the_stated_cost_of_timing_fits_into_the_run(app):
+@pytest.mark.parametrize("cpu, calls", [("false", 10_000_000), ("true", 1_000_000)])
+def test_the_stated_cost_of_timing_fits_into_the_run(app, cpu, calls):
     start = time.monotonic_ns()
-    app.run("Script", "levels-often 10000000", level="B", sample="off")
+    app.run("Script", f"levels-often {calls}", level="B", sample="off", cpu=cpu)
     assert 0 < app.read("report")["overhead"]["probes_ns"] < time.monotonic_ns() - start
 
 

@@ -91,3 +91,13 @@ def test_the_round_trip(tmp_path):
     assert before - after == REMOVED
     assert set(trace(tuned.stdout + RULES, 500_000).stdout.splitlines()) == COMMENTS
     assert set(report(tmp_path)) == called - REMOVED
+
+
+def test_a_method_that_one_of_several_runs_names_stays(tmp_path):
+    classes = compile_sources(tmp_path, {"p/Hot": SOURCE})
+    for rules in "p.*,wide,false", "p.Hot.add(int),mine,false\np.*,wide,false":
+        instrument(classes, tmp_path / "out", rules)
+        default_jdk().java("-cp", "out", "p.Hot", 200_000, cwd=tmp_path)
+
+    lines = prftrace("tune", "--all", cwd=tmp_path).stdout.splitlines()
+    assert "!p.Hot.has_space()" in lines and "!p.Hot.add(int)" not in lines

@@ -130,7 +130,7 @@ def test_a_wait_inside_a_request_or_a_library_or_a_nap_is_not_idle(tmp_path):
 
 def test_costs_and_pauses_leave_the_self_times(tmp_path):
     trace = WrittenTrace(call_cost=100, inner_cost=40)
-    trace.calls("p", 1, 100 * MS + 40, paused=30 * MS, delay=2 * MS)
+    trace.calls("p", 1, 100 * MS + 40, paused=30 * MS, delay=32 * MS)
     trace.calls("p t", 100_000, 9 * MS)
     run = saved(trace, tmp_path)
     assert stacks(run) == {"p": 62, "p (JVM pause)": 30, "p t": 5}

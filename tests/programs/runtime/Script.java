@@ -99,8 +99,12 @@ public final class Script {
                 obeyInput();
             });
             break;
-        case "delayed-exit":
-            Work.outer(() -> Work.inner(() -> holdTraceLock(number)));
+        case "delayed-exit": // The inner exit needs the lock, to make room for its method's first duration.
+            CountDownLatch held = new CountDownLatch(1);
+            Work.outer(() -> Work.inner(() -> {
+                background("holder", () -> holdTraceLock(held, number));
+                Waiting.await(held);
+            }));
             break;
         case "hang":
             CountDownLatch inside = new CountDownLatch(1);
@@ -142,44 +146,40 @@ public final class Script {
         }
     }
 
-    /** The caller's exit needs that lock, to make room for its method's first duration. */
-    private static void holdTraceLock(int milliseconds) {
-        CountDownLatch held = new CountDownLatch(1);
-        background("holder", () -> {
-            synchronized ("prf.run.2.lock") {
-                held.countDown();
-                for (long end = System.nanoTime() + milliseconds * 1_000_000L; System.nanoTime() < end;) {
-            LockSupport.parkNanos(1_000_000);
-                }
-    }
-});
-Waiting.await(held);
-}
-
-private static Stream<Thread> watchers() {
-    return Thread.getAllStackTraces().keySet().stream().filter(t -> t.getName().equals("prf-watch"));
-}
-
-private static void background(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    thread.start();
-}
-
-/** Makes 1,000 calls of a known method and one of a new one while the heap is full. */
-private static void exhaustHeap() {
-    Work.leaf(0);
-    try {
-        for (;;) {
-            hoard = new Object[] {hoard};
+    private static void holdTraceLock(CountDownLatch held, int milliseconds) {
+        long end = System.nanoTime() + milliseconds * 1_000_000L;
+        synchronized ("prf.run.2.lock") {
+            held.countDown();
+            while (System.nanoTime() < end) {
+                LockSupport.parkNanos(1_000_000);
+            }
         }
-    } catch (OutOfMemoryError full) {
-        for (int i = 0; i < 1000; i++) {
-            Work.leaf(i);
-        }
-        Work.mix(0);
-        hoard = null;
-        throw full;
     }
-}
+
+    private static Stream<Thread> watchers() {
+        return Thread.getAllStackTraces().keySet().stream().filter(t -> t.getName().equals("prf-watch"));
+    }
+
+    private static void background(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Makes 1,000 calls of a known method and one of a new one while the heap is full. */
+    private static void exhaustHeap() {
+        Work.leaf(0);
+        try {
+            for (;;) {
+                hoard = new Object[] {hoard};
+            }
+        } catch (OutOfMemoryError full) {
+            for (int i = 0; i < 1000; i++) {
+                Work.leaf(i);
+            }
+            Work.mix(0);
+            hoard = null;
+            throw full;
+        }
+    }
 }

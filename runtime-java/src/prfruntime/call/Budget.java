@@ -13,9 +13,6 @@ import prfruntime.util.OutOfLine;
  * <p>A lane may spend a share of its time inside traced calls on timing them, and what it spends beyond that
  * is its <i>debt</i>. A method is muted if its calls come so fast that a review's worth of them takes less
  * than a multiple of the debt. So the hottest methods go first, and cooler ones only while the debt grows.
- *
- * <p>During the free calls, a method is only marked as <i>spared</i>, and is muted along with the first
- * other. Otherwise {@code prftrace tune} would miss those that are hot only while a program starts.
  */
 final class Budget {
     /**
@@ -63,6 +60,9 @@ final class Budget {
         }
         LaneDetail account = lane.detail();
         boolean hasCpu = (control & ControlWord.CPU) != 0;
+        if (hasCpu) {
+            recorder.cpuClock.measureCost();
+        }
         long cost = callCost.measure(account, hasCpu ? 0 : System.nanoTime() - now, elapsed / REVIEW_CALLS,
                                      mayMute || slot.reviews == 1 ? 1 : SELDOM) +
                     (hasCpu ? WORDS.get(TraceFile.CPU_COST) : 0);
@@ -71,10 +71,6 @@ final class Budget {
         }
         int crowding = crowding(account, now);
         boolean isOutermost = lane.depth == 0;
-        long longMean = longTime(cost, crowding) / (isOutermost ? OUTERMOST_WORTH : 1);
-        if (site.isSpared && slot.meanTime(lane.openTimeOf(slot, now)) >= longMean) {
-            site.isSpared = false;
-        }
         long traced = isOutermost ? lane.spent : lane.frames[1].mark + now - lane.frames[1].start;
         // The time between outermost calls is not traced, but shows how seldom they come.
         long window = isOutermost ? elapsed : traced - slot.tracedAtReview;
@@ -82,22 +78,17 @@ final class Budget {
         if (isOutermost && window > REVIEW_CALLS * cost * ONE_PART_IN * 8) {
             return;
         }
-        boolean isFree = calls < FREE_CALLS;
-        calls += isFree ? REVIEW_CALLS : 0;
-        if (isFree && site.isSpared) {
-            return;
-        }
         long debt =
             account.debt + REVIEW_CALLS * cost - (traced - account.reviewedAt) / ONE_PART_IN / crowding;
         account.reviewedAt = traced;
-        account.debt = Math.max(Math.min(debt, MOST_DEBT_NANOS), -MOST_CREDIT_NANOS);
-        if (window < account.debt * DEBT_MULTIPLE * crowding &&
-            slot.meanTime(lane.openTimeOf(slot, now)) < longMean) {
-            site.isSpared = isFree;
-            if (!isFree) {
-                Headroom.require();
-                recorder.sites.mute(site);
-            }
+        account.debt = Math.max(Math.min(debt, calls < FREE_CALLS ? 0 : MOST_DEBT_NANOS), -MOST_CREDIT_NANOS);
+        if (calls < FREE_CALLS) {
+            calls += REVIEW_CALLS;
+        } else if (window < account.debt * DEBT_MULTIPLE * crowding &&
+                   slot.meanTime(lane.openTimeOf(slot, now)) * (isOutermost ? OUTERMOST_WORTH : 1) <
+                       longTime(cost, crowding)) {
+            Headroom.require();
+            recorder.sites.mute(site);
         }
     }
 

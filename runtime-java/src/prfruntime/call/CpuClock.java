@@ -30,6 +30,16 @@ final class CpuClock extends Errand {
         }
     }
 
+    /** A read gets cheaper once it is compiled, and the trace is to state the least cost. */
+    void measureCost() {
+        long start = System.nanoTime();
+        boolean works = read() >= 0;
+        long cost = 2 * (System.nanoTime() - start);
+        if (works && cost < Mapping.WORDS.get(TraceFile.CPU_COST)) {
+            Mapping.WORDS.put(TraceFile.CPU_COST, cost);
+        }
+    }
+
     @Override
     protected void work() throws ReflectiveOperationException {
         bean =

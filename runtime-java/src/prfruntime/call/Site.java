@@ -32,8 +32,6 @@ public final class Site {
     /** Another method with the same frame name, or null. */
     Site overload;
     boolean isOutermost;
-    /** See {@link Budget}. */
-    boolean isSpared;
     /** Whether it calls a constructor that may throw. Only a timed call can tell that it did. */
     boolean delegates;
     /** The calls on paths for which their lanes had no tally. Threads may lose each other's additions. */
@@ -85,7 +83,6 @@ public final class Site {
             keepsGatesOpen |= !isUnderLevel && (lane.virtual || !recorder.sites.mayFindMutedByName());
         }
         Counter counting = wanted == GateState.COUNTING ? counter : null;
-        noteUntimedCalls(counting != null);
         long calls = counting != null ? counting.count(lane) : 0;
         try {
             if (actual != wanted && (counting == null || recorder.heapCounters.isDue(calls)) &&
@@ -98,14 +95,6 @@ public final class Site {
             // The call may have been counted, and so must go on. The next one tries again.
         }
         return counting == null && isRoot ? lane.beginUntimedRoot() : counting;
-    }
-
-    /** Until this, a muted method's figures are exact. */
-    private void noteUntimedCalls(boolean areCounted) {
-        if (muting != 0 && !isUnderLevel && WORDS.get(muting + (areCounted ? 1 : 2)) == 0) {
-            WORDS.put(muting + 1, 1);
-            WORDS.put(muting + (areCounted ? 1 : 2), 1);
-        }
     }
 
     private boolean isHot() {
@@ -135,6 +124,7 @@ public final class Site {
             counter = new Counter(recorder, probe, key, place);
             muting = recorder.catalog.addRecord(Table.MUTING, 3, key.id);
             if (muting != 0) {
+                WORDS.put(muting + 1, System.nanoTime());
                 follow(control);
                 return true;
             }
@@ -149,13 +139,12 @@ public final class Site {
         if (!isUnderLevel && muting != 0 && (control & ControlWord.ADAPTIVE) != 0) {
             state = delegates ? GateState.OPEN : GateState.COUNTING;
         } else if (!isUnderLevel && muting != 0 && (control & ControlWord.AUTO) != 0) {
+            WORDS.put(muting + 2, 1);
             state = GateState.CLOSED;
         }
         wanted = state;
         if (actual != state) {
             open();
-        } else if (state != GateState.OPEN) {
-            noteUntimedCalls(state == GateState.COUNTING);
         }
     }
 
@@ -171,9 +160,6 @@ public final class Site {
     void close() {
         if (wanted == GateState.COUNTING && counter.placeOnHeap == 0) {
             counter.placeOnHeap = recorder.heapCounters.add(key.id);
-        }
-        if (wanted != GateState.OPEN) { // It may have changed since the closing call looked.
-            noteUntimedCalls(wanted == GateState.COUNTING);
         }
         setGates(wanted);
     }

@@ -67,11 +67,6 @@ public final class Sites {
 
     @OutOfLine
     synchronized void mute(Site site) {
-        if (muted == 0) {
-            for (Site each : byProbe.values()) {
-                muted += each.isSpared && each.mute(muted, control) ? 1 : 0;
-            }
-        }
         muted += site.mute(muted, control) ? 1 : 0;
     }
 
