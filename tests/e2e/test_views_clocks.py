@@ -15,6 +15,11 @@ def charged(run, tmp_path, content, *arguments):
     return run.methods("--walltime", path, *arguments)
 
 
+def cpu_and(row, waiting):
+    """The two clocks are not read at once, so a caller may seem to have waited less than its callees."""
+    return pytest.approx(row["cpu_ns"] + waiting, abs=200_000)
+
+
 def test_listed_methods_are_charged_wall_time_and_their_callers_cpu_time_plus_that(tmp_path):
     run = requests()
     methods = charged(run, tmp_path, "views.store.Store fetch (J)V\n", "--sort", "charged")
@@ -48,7 +53,7 @@ def test_a_listed_method_inside_another_is_charged_once(tmp_path):
 def test_spellings_of_one_list(tmp_path, content):
     methods = charged(requests(), tmp_path, content)
     slept = methods[FETCH]["waiting_ns"] + methods[NAP]["waiting_ns"]
-    assert methods[REQUEST]["charged_ns"] == methods[REQUEST]["cpu_ns"] + slept
+    assert methods[REQUEST]["charged_ns"] == cpu_and(methods[REQUEST], slept)
 
 
 @pytest.mark.parametrize("run", [requests, overflowing])
@@ -60,7 +65,7 @@ def test_an_empty_file_means_cpu_time_everywhere(run, tmp_path):
 def test_a_caller_is_charged_for_the_whole_run_however_many_events_were_dropped(tmp_path):
     methods = charged(overflowing(), tmp_path, "views.store.Store fetch *")
     assert methods[FETCH]["charged_ns"] == methods[FETCH]["total_ns"]
-    assert methods[PAUSE]["charged_ns"] == methods[PAUSE]["cpu_ns"] + methods[FETCH]["waiting_ns"]
+    assert methods[PAUSE]["charged_ns"] == cpu_and(methods[PAUSE], methods[FETCH]["waiting_ns"])
 
 
 def test_the_default_file_is_read_anew_for_each_report(tmp_path):
