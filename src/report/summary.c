@@ -198,6 +198,9 @@ static void deduct(Summary *summary, const Nesting *nesting) {
     *cpu = (CpuTime){cpu->calls, time_less(cpu->total, less->cpu_total), time_less(cpu->self, less->cpu_self),
                      time_less(cpu->waiting, less->total - less->cpu_total),
                      time_less(cpu->waiting_self, less->self - less->cpu_self)};
+    /* What the waiting could not give up was CPU time. */
+    cpu->total = time_min(cpu->total, time_less(totals->total, cpu->waiting));
+    cpu->self = time_min(cpu->self, time_less(totals->self, cpu->waiting_self));
 }
 
 /* Returns whether some calls found no room in the tree. */
