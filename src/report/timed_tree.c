@@ -190,7 +190,7 @@ static void assign_costs(const CallTree *tree, Deduction *deductions) {
     }
 }
 
-static void assign_delays(const CallTree *tree, const uint32_t *node_of, uint64_t *delays) {
+static void assign_delays(const CallTree *tree, const uint32_t *node_of, Deduction *deductions) {
     const Trace *trace = tree->view->trace;
     for (size_t i = 1; i < trace->paths.count; i++) {
         const Path *path = &trace->paths.items[i];
@@ -198,18 +198,19 @@ static void assign_delays(const CallTree *tree, const uint32_t *node_of, uint64_
         /* A call that is still open has no self time in its path yet. */
         uint64_t own = path->calls ? own_share(path, delay) : delay;
         if (node_of[i]) {
-            delays[node_of[i]] += own;
-            delays[call_tree_find(tree, node_of[i], trace->rest)] += delay - own;
+            deductions[node_of[i]].delay += own;
+            deductions[call_tree_find(tree, node_of[i], trace->rest)].delay += delay - own;
         }
     }
 }
 
 /* A usual probe runs, but a delayed one may also wait: for a lock, a core, a helper thread or the disk. */
-static void deduct(CallTree *tree, const uint64_t *delays, Deduction *deductions) {
+static void deduct(CallTree *tree, Deduction *deductions) {
     for (size_t i = 1; i < tree->nodes.count; i++) {
         Node *node = &tree->nodes.items[i];
         /* A call keeps a nanosecond, so that no method vanishes from a flame graph. */
-        uint64_t cost = time_min(deductions[i].self + delays[i], time_less(node->self, node->calls));
+        uint64_t cost =
+            time_min(deductions[i].self + deductions[i].delay, time_less(node->self, node->calls));
         uint64_t probes = time_share(time_min(deductions[i].self, cost), node->cpu.calls, node->calls);
         uint64_t covered = node->cpu.calls == node->calls ? cost : probes;
         uint64_t waiting = time_min(covered - time_min(probes, node->cpu.self), node->cpu.waiting_self);
@@ -236,9 +237,7 @@ static void deduct(CallTree *tree, const uint64_t *delays, Deduction *deductions
 void timed_tree_deduct_costs(CallTree *tree) {
     Deduction *deductions = memory_zeroed(tree->nodes.count, sizeof *deductions);
     assign_costs(tree, deductions);
-    uint64_t *delays = memory_zeroed(tree->nodes.count, sizeof *delays);
-    deduct(tree, delays, deductions);
-    free(delays);
+    deduct(tree, deductions);
     free(deductions);
 }
 
@@ -275,11 +274,9 @@ void timed_tree_build(TimedTree *timed, View *view, const bool *roots, const Con
         move_pauses(tree, node_of);
     }
     timed->deductions = memory_zeroed(tree->nodes.count, sizeof *timed->deductions);
-    uint64_t *delays = memory_zeroed(tree->nodes.count, sizeof *delays);
-    assign_delays(tree, node_of, delays);
+    assign_delays(tree, node_of, timed->deductions);
     assign_costs(tree, timed->deductions);
-    deduct(tree, delays, timed->deductions);
-    free(delays);
+    deduct(tree, timed->deductions);
     free(node_of);
 }
 
